@@ -1,0 +1,83 @@
+// Package cli is the command line. A command parses its flags, calls one workflow and prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"harness/cmd/internal/console"
+)
+
+// version is set by the release build.
+var version string
+
+var commands []func(*console.Console) *cobra.Command
+
+func register(command func(*console.Console) *cobra.Command) { commands = append(commands, command) }
+
+// usageError is wrong usage that only a command's own code can see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported fails a command that has already printed why.
+var errReported = errors.New("reported")
+
+// Run runs one command and returns its exit status: 0 for success, 1 for failure and 2 for wrong usage.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	con := console.New(stdin, stdout, stderr)
+	root := &cobra.Command{
+		Use:           "harness",
+		Short:         "Turn the corrections you give your coding agent into reviewed pull requests",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, command := range commands {
+		root.AddCommand(command(con))
+	}
+	started := false
+	markStart(root, &started)
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	command, err := root.ExecuteContextC(context.Background())
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return 1
+	case !started || errors.As(err, new(usageError)):
+		con.Progressf("harness: %v\nRun '%s --help' for usage.", err, command.CommandPath())
+		return 2
+	}
+	con.Progressf("harness: %v", err)
+	return 1
+}
+
+// markStart notes when a command's own code begins: any error before that is cobra's, and so is wrong usage.
+func markStart(command *cobra.Command, started *bool) {
+	if run := command.RunE; run != nil {
+		command.RunE = func(command *cobra.Command, args []string) error {
+			*started = true
+			return run(command, args)
+		}
+	}
+	for _, child := range command.Commands() {
+		markStart(child, started)
+	}
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

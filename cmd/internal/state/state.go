@@ -1,0 +1,77 @@
+// Package state stores a clone's local state, under harness/ in the git common directory.
+package state
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"harness/retro/ledger"
+)
+
+// Dir is the state folder, which all worktrees of a clone share.
+type Dir string
+
+// In returns the state folder of a git common directory.
+func In(commonDir string) Dir { return Dir(filepath.Join(commonDir, "harness")) }
+
+// Path joins a slash-separated name to the folder.
+func (d Dir) Path(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
+
+// Ledger returns the clone's logs.
+func (d Dir) Ledger() ledger.Ledger { return ledger.Ledger(d) }
+
+// Load reads a document, or returns the zero value if it was never saved.
+func Load[T any](d Dir, name string) (T, error) {
+	var value T
+	content, err := os.ReadFile(d.Path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return value, nil
+	} else if err != nil {
+		return value, err
+	}
+	if value, err = ledger.Decode[T](content); err != nil {
+		return value, fmt.Errorf("read %s: %w", d.Path(name), err)
+	}
+	return value, nil
+}
+
+// Save replaces a document whole, so that a crash leaves the old one or the new one.
+func Save[T any](d Dir, name string, value T) error {
+	content, err := ledger.Encode(value)
+	if err != nil {
+		return err
+	}
+	path, err := d.prepare(name)
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(content))
+}
+
+// Lock waits for the named lock. The system releases it if the process dies.
+func (d Dir) Lock(name string) (unlock func(), err error) {
+	path, err := d.prepare(name + ".lock")
+	if err != nil {
+		return nil, err
+	}
+	lock := flock.New(path)
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+func (d Dir) prepare(name string) (string, error) {
+	path := d.Path(name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", fmt.Errorf("create the state folder: %w", err)
+	}
+	return path, nil
+}

@@ -1,0 +1,108 @@
+// Package ledger is a clone's private memory: append-only logs under the git common directory.
+package ledger
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gofrs/flock"
+)
+
+// Version is the format of every file of local state.
+const Version = 1
+
+// Ledger is the folder that holds the logs.
+type Ledger string
+
+// Log is a file of records, one JSON object a line, that several processes may append to.
+type Log[T any] string
+
+// OpenLog returns the log of that name. Its file is created by the first Append.
+func OpenLog[T any](l Ledger, name string) Log[T] {
+	return Log[T](filepath.Join(string(l), name+".jsonl"))
+}
+
+type versioned[T any] struct {
+	Version int `json:"v"`
+	Data    T   `json:"data"`
+}
+
+// Encode returns a value with its format version, as one line.
+func Encode[T any](value T) ([]byte, error) {
+	line, err := json.Marshal(versioned[T]{Version, value}, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	return append(line, '\n'), err
+}
+
+// ErrNewerFormat means that a later release wrote the state.
+var ErrNewerFormat = errors.New("written by a newer harness; upgrade harness to read it")
+
+// Decode reverses Encode.
+func Decode[T any](line []byte) (T, error) {
+	var record versioned[T]
+	err := json.Unmarshal(line, &record)
+	if record.Version > Version {
+		err = ErrNewerFormat
+	}
+	return record.Data, err
+}
+
+// Append adds the records in one write.
+func (l Log[T]) Append(records ...T) error {
+	if len(records) == 0 {
+		return nil
+	}
+	// The leading line end closes a record that a crash or a full disk cut short.
+	lines := []byte{'\n'}
+	for _, record := range records {
+		line, err := Encode(record)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, line...)
+	}
+	if err := os.MkdirAll(filepath.Dir(string(l)), 0o700); err != nil {
+		return fmt.Errorf("create the state folder: %w", err)
+	}
+	lock := flock.New(string(l) + ".lock")
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("lock %s: %w", l, err)
+	}
+	defer lock.Close()
+	file, err := os.OpenFile(string(l), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(lines)
+	return errors.Join(err, file.Close())
+}
+
+// All returns the records, oldest first. A record cut short was never acknowledged, and is left out.
+func (l Log[T]) All() ([]T, error) {
+	content, err := os.ReadFile(string(l))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var records []T
+	number := 0
+	for line := range bytes.Lines(content) {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		record, err := Decode[T](line)
+		if err == nil {
+			records = append(records, record)
+		} else if jsontext.Value(line).IsValid() {
+			return nil, fmt.Errorf("%s:%d: %w", l, number, err)
+		}
+	}
+	return records, nil
+}

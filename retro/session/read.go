@@ -1,0 +1,44 @@
+package session
+
+import "time"
+
+// Ref names a recorded session and says where it is.
+type Ref struct {
+	Host string `json:"host"`
+	ID   string `json:"id"`
+	// Path is the transcript, or the database that holds the session.
+	Path string `json:"path"`
+	// Dir is the working directory of the session.
+	Dir      string    `json:"dir"`
+	Branch   string    `json:"branch,omitempty"`
+	Started  time.Time `json:"started,omitzero"`
+	Modified time.Time `json:"modified"`
+	// Size grows with the session; with Modified it tells whether a cached result is stale.
+	Size int64 `json:"size"`
+}
+
+// Cursor is where a read stopped. It holds no text, so it can be stored without redaction.
+type Cursor struct {
+	Offset int64 `json:"offset"`
+	Turn   int   `json:"turn"`
+}
+
+// Query says what to read.
+type Query struct {
+	From  Cursor
+	Kinds Kind
+	// Subagents adds their events after those of the main conversation.
+	Subagents bool
+	// MaxBytes, if set, ends the read at the first record boundary past that many bytes.
+	MaxBytes int64
+}
+
+// Coverage says how much of a session a read understood.
+type Coverage struct {
+	Records int   `json:"records"`
+	Bytes   int64 `json:"bytes"`
+	// Skipped counts records by the reason for leaving them out.
+	Skipped map[string]int `json:"skipped,omitempty"`
+	// Next resumes the read.
+	Next Cursor `json:"-"`
+}
