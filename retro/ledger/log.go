@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
 )
 
 // Version is the format of every file of local state.
@@ -57,29 +58,71 @@ func (l Log[T]) Append(records ...T) error {
 	if len(records) == 0 {
 		return nil
 	}
-	// The leading line end closes a record that a crash or a full disk cut short.
-	lines := []byte{'\n'}
-	for _, record := range records {
-		line, err := Encode(record)
-		if err != nil {
-			return err
-		}
-		lines = append(lines, line...)
-	}
-	if err := os.MkdirAll(filepath.Dir(string(l)), 0o700); err != nil {
-		return fmt.Errorf("create the state folder: %w", err)
-	}
-	lock := flock.New(string(l) + ".lock")
-	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("lock %s: %w", l, err)
-	}
-	defer lock.Close()
-	file, err := os.OpenFile(string(l), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	lines, err := encodeLines(records)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(lines)
-	return errors.Join(err, file.Close())
+	return l.locked(func() error {
+		file, err := os.OpenFile(string(l), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		_, err = lines.WriteTo(file)
+		return errors.Join(err, file.Close())
+	})
+}
+
+// Trim replaces the log by the records that keep returns, if they are fewer.
+func (l Log[T]) Trim(keep func([]T) []T) error {
+	return l.locked(func() error {
+		records, err := l.All()
+		if err != nil {
+			return err
+		}
+		kept := keep(records)
+		if len(kept) == len(records) {
+			return nil
+		}
+		lines, err := encodeLines(kept)
+		if err != nil {
+			return err
+		}
+		return atomic.WriteFile(string(l), lines)
+	})
+}
+
+func encodeLines[T any](records []T) (*bytes.Buffer, error) {
+	// The leading line end closes a record that a crash or a full disk cut short.
+	lines := bytes.NewBufferString("\n")
+	for _, record := range records {
+		line, err := Encode(record)
+		if err != nil {
+			return nil, err
+		}
+		lines.Write(line)
+	}
+	return lines, nil
+}
+
+func (l Log[T]) locked(write func() error) error {
+	unlock, err := Lock(string(l))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return write()
+}
+
+// Lock waits for the lock that guards path, and creates its folder. The system releases it if the process dies.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, fmt.Errorf("create the state folder: %w", err)
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Close() }, nil
 }
 
 // All returns the records, oldest first. A record cut short was never acknowledged, and is left out.

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
 	"harness/retro/ledger"
@@ -48,30 +47,11 @@ func Save[T any](d Dir, name string, value T) error {
 	if err != nil {
 		return err
 	}
-	path, err := d.prepare(name)
-	if err != nil {
-		return err
+	if err := os.MkdirAll(filepath.Dir(d.Path(name)), 0o700); err != nil {
+		return fmt.Errorf("create the state folder: %w", err)
 	}
-	return atomic.WriteFile(path, bytes.NewReader(content))
+	return atomic.WriteFile(d.Path(name), bytes.NewReader(content))
 }
 
-// Lock waits for the named lock. The system releases it if the process dies.
-func (d Dir) Lock(name string) (unlock func(), err error) {
-	path, err := d.prepare(name + ".lock")
-	if err != nil {
-		return nil, err
-	}
-	lock := flock.New(path)
-	if err := lock.Lock(); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", path, err)
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
-func (d Dir) prepare(name string) (string, error) {
-	path := d.Path(name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", fmt.Errorf("create the state folder: %w", err)
-	}
-	return path, nil
-}
+// Lock waits for the named lock.
+func (d Dir) Lock(name string) (unlock func(), err error) { return ledger.Lock(d.Path(name)) }

@@ -1,0 +1,108 @@
+package provenance
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"harness/retro"
+)
+
+const (
+	markerVersion = 1
+	markerOpen    = "<!-- harness:v"
+	markerClose   = " -->"
+)
+
+// ErrNoMarker means that harness did not write the pull request.
+var ErrNoMarker = errors.New("no harness marker")
+
+// Marker is the hidden part of a pull request: enough for any clone to rebuild its branch without a transcript.
+type Marker struct {
+	// Head is the commit that harness pushed. Any other head means that a person has taken the branch over.
+	Head    string  `json:"head"`
+	Entries []Entry `json:"lessons"`
+	// Dropped are lessons that a reviewer took out, which count as declined.
+	Dropped []Entry `json:"dropped,omitempty"`
+	// Handled is the id of the last review command that was carried out.
+	Handled int64 `json:"handled,omitzero"`
+}
+
+// Entry is the public record of one lesson.
+type Entry struct {
+	Lesson   retro.Lesson `json:"lesson"`
+	Category retro.Target `json:"category"`
+	Files    []File       `json:"files"`
+	// Reason says why the lesson went to this home, and Declined why not to a better one.
+	Reason   string   `json:"reason"`
+	Declined []string `json:"declined,omitempty"`
+	Replaced string   `json:"replaced,omitempty"`
+	Proof    Proof    `json:"proof,omitzero"`
+	Verdict  Verdict  `json:"verdict,omitzero"`
+	// Edited is true once a reviewer has reworded or rerouted the lesson.
+	Edited bool `json:"edited,omitzero"`
+}
+
+// File is the lines that a lesson adds to one file, by which it is recognised after a merge.
+type File struct {
+	Path  string   `json:"path"`
+	Added []string `json:"added,omitempty"`
+}
+
+// Public returns the lesson without what must stay in the clone.
+func Public(lesson retro.Lesson, quotes bool) retro.Lesson {
+	lesson.Evidence = slices.Clone(lesson.Evidence)
+	for i := range lesson.Evidence {
+		if evidence := &lesson.Evidence[i]; !quotes || !evidence.Verified {
+			evidence.Quote = ""
+		}
+	}
+	return lesson
+}
+
+// Lessons lists the lessons that the pull request proposes.
+func (m Marker) Lessons() []retro.Lesson {
+	lessons := make([]retro.Lesson, len(m.Entries))
+	for i, entry := range m.Entries {
+		lessons[i] = entry.Lesson
+	}
+	return lessons
+}
+
+// Comment returns the marker as an HTML comment. It is base64 because a squash merge can copy the body into a
+// commit message, where even a comment's text closes issues.
+func (m Marker) Comment() (string, error) {
+	content, err := json.Marshal(m, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return "", fmt.Errorf("encode the marker: %w", err)
+	}
+	return markerOpen + strconv.Itoa(markerVersion) + " " + base64.StdEncoding.EncodeToString(content) + markerClose, nil
+}
+
+// ParseMarker reads the last marker in a pull request's body that stands on a line of its own.
+func ParseMarker(body string) (Marker, error) {
+	var marker Marker
+	start := strings.LastIndex("\n"+body, "\n"+markerOpen)
+	if start < 0 {
+		return marker, ErrNoMarker
+	}
+	comment, _, _ := strings.Cut(body[start+len(markerOpen):], markerClose)
+	version, payload, _ := strings.Cut(comment, " ")
+	if number, _ := strconv.Atoi(version); number > markerVersion {
+		return marker, errors.New("its marker was written by a newer harness; upgrade harness")
+	}
+	content, err := base64.StdEncoding.DecodeString(payload)
+	if err == nil {
+		err = json.Unmarshal(content, &marker)
+	}
+	if err != nil {
+		return Marker{}, fmt.Errorf("%w: it is damaged: %w", ErrNoMarker, err)
+	}
+	return marker, nil
+}
