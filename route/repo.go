@@ -2,8 +2,8 @@ package route
 
 import (
 	"io/fs"
-	"slices"
-	"testing/fstest"
+	"path"
+	"strings"
 
 	"harness/retro/host"
 )
@@ -28,36 +28,40 @@ type Repo struct {
 	// Hosts are the agents that a rule must reach; the session's own comes first.
 	Hosts   []host.Profile
 	Budgets Budgets
+	// Checkout is the person's working folder, whose untracked files can change what an agent loads. It may be nil.
+	Checkout fs.FS
 }
 
-// With returns the repository as it would be after the edits.
-func (r Repo) With(edits ...Edit) Repo {
-	edited := overlay{Tree: r.Tree, files: fstest.MapFS{}}
-	for _, edit := range edits {
-		edited.files[edit.Path] = &fstest.MapFile{Data: edit.After, Mode: 0o644}
-	}
-	r.Tree = edited
-	return r
+// Exists reports whether name is a file or folder of the repository.
+func (r Repo) Exists(name string) bool {
+	_, err := fs.Stat(r.Tree, name)
+	return err == nil
 }
 
-type overlay struct {
-	Tree
-	files fstest.MapFS
-}
+// Resolve returns the real path of name, which need not exist. It fails for a symlink that loops or leaves the
+// repository.
+func (r Repo) Resolve(name string) (string, bool) { return resolve(r.Tree, name) }
 
-func (o overlay) Open(name string) (fs.File, error) {
-	if o.files[name] != nil {
-		return o.files.Open(name)
-	}
-	return o.Tree.Open(name)
-}
-
-func (o overlay) Paths() []string {
-	paths := slices.Clone(o.Tree.Paths())
-	for name := range o.files {
-		if at, found := slices.BinarySearch(paths, name); !found {
-			paths = slices.Insert(paths, at, name)
+func resolve(tree Tree, name string) (string, bool) {
+	const maxLinks = 40
+	done, rest := ".", path.Clean(name)
+	for links := 0; rest != ""; {
+		if !fs.ValidPath(rest) || links > maxLinks {
+			return "", false
 		}
+		var first string
+		first, rest, _ = strings.Cut(rest, "/")
+		next := path.Join(done, first)
+		if info, err := tree.Lstat(next); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+			done = next
+			continue
+		}
+		target, err := tree.ReadLink(next)
+		if err != nil || path.IsAbs(target) {
+			return "", false
+		}
+		done, rest = ".", path.Join(done, target, rest)
+		links++
 	}
-	return paths
+	return done, true
 }
