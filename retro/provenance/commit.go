@@ -1,0 +1,109 @@
+package provenance
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"harness/retro"
+)
+
+// The trailers of a lesson's commit.
+const (
+	LessonTrailer   = "Harness-Lesson"
+	CategoryTrailer = "Harness-Category"
+	SessionTrailer  = "Harness-Session"
+)
+
+// Message returns the message of a lesson's commit.
+func (s Style) Message(entry Entry) string {
+	var message strings.Builder
+	fmt.Fprintf(&message, "%s\n\n%s\n\n", s.Title(entry), wrap(commitText(entry.Lesson.Rule)))
+	if entry.Replaced != "" {
+		fmt.Fprintf(&message, "%s\n\n", wrap(commitText("Takes out the older rule: "+entry.Replaced)))
+	}
+	fmt.Fprintf(&message, "%s\n\n", wrap(commitText(origin(entry.Lesson)+" "+entry.Reason)))
+	fmt.Fprintf(&message, "%s: %s\n%s: %s\n", LessonTrailer, commitText(entry.Lesson.ID), CategoryTrailer, commitText(string(entry.Category)))
+	for _, id := range entry.Lesson.Sessions() {
+		fmt.Fprintf(&message, "%s: %s\n", SessionTrailer, commitText(id))
+	}
+	return message.String()
+}
+
+// Trailers returns the values of a trailer anywhere in a message, since a squash merge indents them or moves them
+// out of the last paragraph, where git would look.
+func Trailers(message, name string) []string {
+	var values []string
+	for line := range strings.Lines(message) {
+		if value, ok := strings.CutPrefix(strings.TrimSpace(line), name+": "); ok {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// BranchName fills a branch template for the entries.
+func BranchName(template string, entries []Entry, date time.Time) string {
+	lesson := entries[0].Lesson
+	text := lesson.Title
+	if text == "" {
+		text = firstClause(lesson.Rule)
+	}
+	words := strings.FieldsFunc(strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(text)), func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	slug := ""
+	for _, word := range words {
+		if len(slug)+len(word) >= 40 {
+			break
+		}
+		slug = strings.TrimPrefix(slug+"-"+word, "-")
+	}
+	if slug == "" {
+		slug = "lesson-" + retro.NewID(lesson.Rule)
+	}
+	return strings.NewReplacer("{date}", date.Format(time.DateOnly), "{slug}", slug, "{category}", string(entries[0].Category)).Replace(template)
+}
+
+// origin says in one sentence how a lesson came up.
+func origin(lesson retro.Lesson) string {
+	if len(lesson.Evidence) == 0 {
+		return ""
+	}
+	first := lesson.Evidence[0]
+	place := "session"
+	how := "Came up"
+	switch {
+	case first.Source == retro.FromReview:
+		place = "pull request review"
+	case first.Source == retro.FromContext:
+		return "Recalled by the agent; no transcript confirms it."
+	case first.Source == retro.FromLedger && len(lesson.Evidence) == 1:
+		return "Recorded by hand."
+	case !lesson.Verified():
+		how = "Seen in tool results, not in a person's words,"
+	}
+	times := "once"
+	if len(lesson.Evidence) > 1 {
+		times = retro.Count(len(lesson.Evidence), "time")
+	}
+	return fmt.Sprintf("%s %s in %s.", how, times, retro.Count(max(len(lesson.Sessions()), 1), place))
+}
+
+func wrap(text string) string {
+	var wrapped strings.Builder
+	column := 0
+	for word := range strings.FieldsSeq(text) {
+		if column > 0 && column+1+len(word) > subjectWidth {
+			wrapped.WriteByte('\n')
+			column = 0
+		} else if column > 0 {
+			wrapped.WriteByte(' ')
+			column++
+		}
+		wrapped.WriteString(word)
+		column += len(word)
+	}
+	return wrapped.String()
+}
