@@ -1,0 +1,111 @@
+// Package redact removes credentials and personal details from text before it is stored, prompted or published.
+package redact
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/betterleaks/betterleaks/detect"
+)
+
+// What stands in for the text that is taken out.
+const (
+	SecretMark = "[redacted]"
+	EmailMark  = "[email]"
+	homeMark   = "~"
+)
+
+// Kinds of finding that are not known to be credentials.
+const (
+	kindHome   = "home-path"
+	kindEmail  = "email-address"
+	kindRandom = "random-token"
+)
+
+// Finding is a stretch of text that must not be kept.
+type Finding struct {
+	// Start and End are byte offsets, and Line counts from 1.
+	Start, End, Line int
+	// Kind names what was found, such as github-pat or password.
+	Kind string
+}
+
+// Redactor finds secrets. It is safe for concurrent use.
+type Redactor struct {
+	scanner  *detect.Detector
+	patterns []pattern
+}
+
+// New loads the scanner's built-in rules, which takes some 30 ms. Nothing in a repository, the environment or
+// the scanned text can turn a rule off.
+func New() (*Redactor, error) {
+	scanner, err := loadScanner()
+	if err != nil {
+		return nil, err
+	}
+	// Without a home folder there is no unusual one to hide.
+	home, _ := os.UserHomeDir()
+	return &Redactor{scanner: scanner, patterns: slices.Concat(credentialPatterns(), personalPatterns(home))}, nil
+}
+
+// Text returns text with credentials, home folders and e-mail addresses replaced by marks.
+func (r *Redactor) Text(text string) string {
+	var clean strings.Builder
+	done := 0
+	for _, found := range r.find(text) {
+		if found.Start >= done {
+			clean.WriteString(text[done:found.Start])
+			clean.WriteString(markFor(found.Kind))
+		}
+		done = max(done, found.End)
+	}
+	if done == 0 {
+		return text
+	}
+	return clean.String() + text[done:]
+}
+
+// Secrets says where text holds credentials, in order. It leaves out personal details and tokens that merely
+// look random, which a file may hold on purpose.
+func (r *Redactor) Secrets(text string) []Finding {
+	var secrets []Finding
+	for _, found := range r.find(text) {
+		overlaps := len(secrets) > 0 && found.Start < secrets[len(secrets)-1].End
+		if !overlaps && found.Kind != kindHome && found.Kind != kindEmail && found.Kind != kindRandom {
+			secrets = append(secrets, found)
+		}
+	}
+	return secrets
+}
+
+// find works line by line, so that the costly expressions see only the few lines that hold their hints.
+func (r *Redactor) find(text string) []Finding {
+	findings := privateKeys(text)
+	offset, number := 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		found := r.scan(line)
+		lower := strings.ToLower(line)
+		for _, p := range r.patterns {
+			found = append(found, p.find(line, lower)...)
+		}
+		for _, f := range found {
+			findings = append(findings, Finding{offset + f.Start, offset + f.End, number, f.Kind})
+		}
+		offset += len(line)
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	return findings
+}
+
+func markFor(kind string) string {
+	switch kind {
+	case kindHome:
+		return homeMark
+	case kindEmail:
+		return EmailMark
+	}
+	return SecretMark
+}
