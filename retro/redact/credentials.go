@@ -15,8 +15,8 @@ func credentialPatterns() []pattern {
 		value      = `(` + quoted + `|[^\s"'` + "`" + `，。]*[^\s"'.,;:)\\` + "`" + `，。])`
 		passwords  = `password|passwd|passphrase|passcode|passwort|contraseña|senha|mot de passe|пароль|密码|密碼|パスワード`
 		passHints  = "pass pwd pw contraseña senha пароль 密码 密碼 パスワード"
-		tokens     = `secret|token|key|credentials?|creds|auth|signature|sig|session_?id|salt|密钥|令牌`
-		tokenHints = "secret token key cred auth sig session salt 密钥 令牌"
+		tokens     = `secret|token|key|credentials?|creds|auth|signature|sig|salt|密钥|令牌`
+		tokenHints = "secret token key cred auth sig salt 密钥 令牌"
 		assigns    = `(\\?["']?\s*(?:=>|:=|[=:：])\s*\\?)`
 	)
 	literal := func(groups []string) bool { return !isPlaceholder(groups[len(groups)-1]) }
