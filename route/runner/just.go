@@ -1,0 +1,83 @@
+package runner
+
+import (
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var justSyntax = sync.OnceValue(func() (re struct{ recipe, alias, other, particular *regexp.Regexp }) {
+	re.recipe = regexp.MustCompile(`^@?([A-Za-z_][\w-]*)((?:\s(?:[^:'"]|'[^']*'|"[^"]*")*)?):($|[^=].*)`)
+	re.alias = regexp.MustCompile(`^alias\s+([\w-]+)\s*:=\s*([\w-]+)`)
+	re.other = regexp.MustCompile(`^(import|mod)\??\s[^:]*$|^set\s+fallback`)
+	re.particular = regexp.MustCompile(`^\[.*\b(script|working-directory|no-cd|confirm|env|linux|macos|unix|windows)\b`)
+	return re
+})
+
+func readJustfile(file *File, _ fs.FS) error {
+	syntax, lines := justSyntax(), linesOf(file.content)
+	inString := false
+	for at := 0; at < len(lines); at++ {
+		line, wasInString := lines[at], inString
+		if (strings.Count(line, `'''`)+strings.Count(line, `"""`)+strings.Count(line, "```"))%2 == 1 && line[0] != '#' {
+			inString = !inString
+		}
+		if wasInString || inString {
+			continue
+		}
+		if syntax.other.MatchString(line) {
+			file.Incomplete = "it has imports, modules or a fallback"
+		} else if header := syntax.recipe.FindStringSubmatch(line); header != nil {
+			task := readJustRecipe(lines, at, header)
+			task.File, at = file.Path, task.last
+			file.add(task)
+		}
+	}
+	for _, line := range lines {
+		if alias := syntax.alias.FindStringSubmatch(line); alias != nil {
+			if at := slices.IndexFunc(file.Tasks, func(t Task) bool { return t.Name == alias[2] }); at >= 0 {
+				file.Tasks[at].Aliases = append(file.Tasks[at].Aliases, alias[1])
+			}
+		}
+	}
+	return nil
+}
+
+func readJustRecipe(lines []string, first int, header []string) Task {
+	needs, _, _ := strings.Cut(header[3], "#")
+	task := Task{
+		Name: header[1], Needs: strings.FieldsFunc(needs, func(r rune) bool { return strings.ContainsRune(" \t()&", r) }),
+		Particular: strings.TrimSpace(header[2]) != "", first: first, last: first,
+	}
+	above := attributes(lines, first)
+	task.Particular = task.Particular || slices.ContainsFunc(above, justSyntax().particular.MatchString)
+	if at := first - len(above) - 1; at >= 0 && strings.HasPrefix(lines[at], "# ") {
+		task.Description = lines[at][2:]
+	}
+	for at := first + 1; at < len(lines) && (lines[at] == "" || indentOf(lines[at]) != ""); at++ {
+		var line string
+		if line, at = statement(lines, at); strings.TrimSpace(line) == "" {
+			continue
+		}
+		task.last = at
+		command := strings.TrimLeft(strings.TrimSpace(line), "@-")
+		task.Particular = task.Particular || strings.HasPrefix(command, "#!")
+		if !strings.HasPrefix(command, "#") {
+			task.Commands = append(task.Commands, strings.ReplaceAll(command, "{{{{", "{{"))
+		}
+	}
+	return task
+}
+
+// attributes returns the [attribute] lines above a recipe.
+func attributes(lines []string, recipe int) []string {
+	start := recipe
+	for start > 0 && strings.HasPrefix(lines[start-1], "[") {
+		start--
+	}
+	return lines[start:recipe]
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
