@@ -1,0 +1,100 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"harness/route"
+)
+
+// scratch returns the folder of the scratch checkout, and exports the base commit to it on first use.
+func (t *trial) scratch(ctx context.Context) (string, error) {
+	if t.temp != "" {
+		return t.root(), nil
+	}
+	temp, err := os.MkdirTemp("", "harness-proof-")
+	if err != nil {
+		return "", err
+	}
+	// Tools report real paths, and the temporary folder of macOS is behind a symlink.
+	if t.temp, err = filepath.EvalSymlinks(temp); err != nil {
+		return "", err
+	}
+	if err := os.Mkdir(t.root(), 0o700); err != nil {
+		return "", err
+	}
+	if err := t.Export(ctx, t.root()); err != nil {
+		return "", fmt.Errorf("export the base commit: %w", err)
+	}
+	return t.root(), nil
+}
+
+func (t *trial) root() string { return filepath.Join(t.temp, "base") }
+
+func (t *trial) removeScratch() {
+	if t.temp != "" {
+		_ = os.RemoveAll(t.temp) // what is left is the system's to clear
+	}
+}
+
+// inScratch lets act change the scratch checkout. No symlink of the repository can lead it outside.
+func (t *trial) inScratch(ctx context.Context, act func(*os.Root) error) error {
+	dir, err := t.scratch(ctx)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return act(root)
+}
+
+// write puts the new content of each edit into the scratch checkout; nil content removes the file.
+func (t *trial) write(ctx context.Context, edits ...route.Edit) error {
+	return t.inScratch(ctx, func(root *os.Root) error {
+		for _, edit := range edits {
+			err := root.MkdirAll(path.Dir(edit.Path), 0o755)
+			if edit.After == nil {
+				err = root.Remove(edit.Path)
+			} else if err == nil {
+				err = root.WriteFile(edit.Path, edit.After, 0o644)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// linkModules lends the checkout's node_modules to the scratch checkout. Each package is linked by itself, so that
+// a tool's cache in node_modules lands in the scratch folder.
+func (t *trial) linkModules(ctx context.Context) error {
+	return t.inScratch(ctx, func(root *os.Root) error {
+		for _, name := range t.repo.Paths() {
+			modules := path.Join(path.Dir(name), "node_modules")
+			if t.Checkout == "" || path.Base(name) != "package.json" || t.repo.Exists(modules) {
+				continue
+			}
+			packages, _ := os.ReadDir(filepath.Join(t.Checkout, modules)) // none where nothing is installed
+			if err := root.MkdirAll(modules, 0o755); err != nil {
+				return err
+			}
+			for _, pkg := range packages {
+				if pkg.Name() == ".cache" {
+					continue
+				}
+				link := path.Join(modules, pkg.Name())
+				if err := root.Symlink(filepath.Join(t.Checkout, link), link); err != nil {
+					return fmt.Errorf("link the installed packages: %w", err)
+				}
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,11 @@
+package prove
+
+import (
+	"context"
+
+	"harness/retro"
+)
+
+func provers() map[retro.Target]func(*trial, context.Context) error {
+	return map[retro.Target]func(*trial, context.Context) error{}
+}
