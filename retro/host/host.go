@@ -17,6 +17,10 @@ type Profile struct {
 	Fallback string
 	// Imports is true if a line "@path" in an instruction file loads that file.
 	Imports bool
+	// LocalInstructions is an untracked file that counts as one of Instructions.
+	LocalInstructions string
+	// RuleDirs are folders of further instruction files.
+	RuleDirs []string
 	// SkillDirs are the folders in which the agent finds a repository's skills.
 	SkillDirs []string
 	// PersonalInstructions is the person's own instruction file, relative to the home folder.
@@ -26,8 +30,8 @@ type Profile struct {
 // Host reads one agent's history. Hooks and headless calls are further interfaces that a Host may implement.
 type Host interface {
 	Profile() Profile
-	// Recognises reports whether a file that starts with head is in this host's format.
-	Recognises(head []byte) bool
+	// Recognises reports whether a record is in this host's format, and in no other's.
+	Recognises(record Shape) bool
 	// Describe returns the session in the file at path. The id chooses among several, as in a database.
 	Describe(path, id string) (session.Ref, error)
 	// Discover lists the main sessions in the agent's own store whose working directory passes keep.

@@ -9,18 +9,23 @@ type Ref struct {
 	// Path is the transcript, or the database that holds the session.
 	Path string `json:"path"`
 	// Dir is the working directory of the session.
-	Dir      string    `json:"dir"`
-	Branch   string    `json:"branch,omitempty"`
+	Dir    string `json:"dir"`
+	Branch string `json:"branch,omitempty"`
+	// Provider is who served the model, where the host can use several: an id, or provider/model.
+	Provider string    `json:"provider,omitempty"`
 	Started  time.Time `json:"started,omitzero"`
 	Modified time.Time `json:"modified"`
 	// Size grows with the session; with Modified it tells whether a cached result is stale.
 	Size int64 `json:"size"`
 }
 
-// Cursor is where a read stopped. It holds no text, so it can be stored without redaction.
+// Cursor is where a read stopped. It holds no text, so it can be stored without redaction. Offset counts bytes in a
+// file of lines, and messages in a database or a single document.
 type Cursor struct {
 	Offset int64 `json:"offset"`
 	Turn   int   `json:"turn"`
+	// Mark is the host's own id for the turn under way, where event ids are derived from it.
+	Mark string `json:"mark,omitempty"`
 }
 
 // Query says what to read.
@@ -31,6 +36,8 @@ type Query struct {
 	Subagents bool
 	// MaxBytes, if set, ends the read at the first record boundary past that many bytes.
 	MaxBytes int64
+	// MaxTurns, if set, ends the read after the record that holds that turn's message.
+	MaxTurns int
 }
 
 // Coverage says how much of a session a read understood.

@@ -15,6 +15,8 @@ func (Host) Profile() host.Profile {
 		Instructions:         []string{"CLAUDE.md", ".claude/CLAUDE.md"},
 		Fallback:             "AGENTS.md",
 		Imports:              true,
+		LocalInstructions:    "CLAUDE.local.md",
+		RuleDirs:             []string{".claude/rules"},
 		SkillDirs:            []string{".claude/skills"},
 		PersonalInstructions: ".claude/CLAUDE.md",
 	}

@@ -13,6 +13,7 @@ func (Host) Profile() host.Profile {
 		Title:                "Copilot CLI",
 		SessionEnv:           []string{"COPILOT_AGENT_SESSION_ID"},
 		Instructions:         []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"},
+		RuleDirs:             []string{".github/instructions"},
 		SkillDirs:            []string{".agents/skills", ".github/skills", ".claude/skills"},
 		PersonalInstructions: ".copilot/copilot-instructions.md",
 	}

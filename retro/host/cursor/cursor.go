@@ -13,6 +13,7 @@ func (Host) Profile() host.Profile {
 		Title:        "Cursor",
 		SessionEnv:   []string{"CURSOR_CONVERSATION_ID"},
 		Instructions: []string{"AGENTS.md"},
+		RuleDirs:     []string{".cursor/rules"},
 		SkillDirs:    []string{".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"},
 	}
 }

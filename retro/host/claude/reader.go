@@ -1,0 +1,157 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"harness/retro/host"
+	"harness/retro/session"
+)
+
+const assistantKinds = session.Reply | session.Usage | host.CallKinds
+
+// reader turns the rows of one file into events.
+type reader struct {
+	*session.Stream
+	row row
+	// response is the usage of the response being read, which each of its rows repeats or raises.
+	response struct {
+		id     string
+		time   time.Time
+		tokens session.Tokens
+	}
+	// invoked is the skill or command whose body is expected next.
+	invoked string
+	queue   queue
+}
+
+func readFile(stream *session.Stream, path string) error {
+	r := reader{Stream: stream}
+	err := stream.Lines(path, r.parse)
+	r.endResponse()
+	return err
+}
+
+// Rare-lettered ends of the words that mark a kind of row.
+const (
+	answersKey  = `wers"`
+	feedbackKey = `Feedback"`
+	textKey     = `xt"`
+)
+
+// mayBeHuman rules out, without decoding, nearly all rows in which the person does not speak.
+func mayBeHuman(record []byte) bool {
+	if session.MentionsKey(record, `_use_id"`) && session.Mentions(record, `_result"`) {
+		return session.Mentions(record, answersKey, feedbackKey, rejectionLead) || session.MentionsKey(record, textKey)
+	}
+	return session.Mentions(record, `user"`, `queued_command"`, `queue-operation"`)
+}
+
+func (r *reader) parse(record []byte) error {
+	if !r.Wants(session.AllKinds&^session.Human) && !mayBeHuman(record) {
+		return nil
+	}
+	r.row = row{}
+	row, answered := &r.row, session.Mentions(record, answersKey)
+	err := r.Members(record, func(name []byte) any {
+		if row.kind == "assistant" && !r.Wants(assistantKinds) {
+			return session.Enough{}
+		}
+		return row.field(name, answered)
+	})
+	if err != nil {
+		return err
+	}
+	if row.sidechain && r.Agent == "" { // early versions kept subagents in the main file
+		if !r.WantsSubagents() {
+			return nil
+		}
+		r.Agent = cmp.Or(row.agent, "subagent")
+		defer func() { r.endResponse(); r.Agent = "" }()
+	}
+	switch row.kind {
+	case "assistant":
+		r.assistant(row)
+	case "user":
+		r.user(row)
+	case "attachment":
+		r.attachment(row)
+	case "queue-operation":
+		r.queueOperation(row)
+	case "system":
+		if row.subtype == "compact_boundary" {
+			r.Emit(session.Event{ID: row.uuid, Time: row.time.Time, Kind: session.Compaction})
+		}
+	}
+	return nil
+}
+
+// id names the event in a row's nth block.
+func (r *row) id(n int) string {
+	if n == 0 || r.uuid == "" {
+		return r.uuid
+	}
+	return r.uuid + "/" + strconv.Itoa(n)
+}
+
+func (r *reader) assistant(row *row) {
+	if row.message.Model == "<synthetic>" { // the client's own notices
+		return
+	}
+	if id := cmp.Or(row.message.ID, row.uuid); id != r.response.id || id == "" {
+		r.endResponse()
+		r.response.id, r.response.time = id, row.time.Time
+	}
+	if tokens := session.Tokens(row.message.Usage); tokens.Output >= r.response.tokens.Output {
+		r.response.tokens = tokens
+	}
+	for n, block := range row.message.Content {
+		switch {
+		case block.Type == "text":
+			r.Reply(row.id(n), row.time.Time, block.Text)
+		case block.Type == "tool_use" && block.Input != nil:
+			if block.Name == "Skill" {
+				r.invoked = string(block.Input.Skill)
+			}
+			host.Call(r.Stream, row.id(n), row.time.Time, block.Input.Tool(block.ID, block.Name), block.Input)
+		}
+	}
+}
+
+func (r *reader) endResponse() {
+	r.Spend(r.response.id, r.response.time, r.response.tokens)
+	r.response.tokens = session.Tokens{}
+}
+
+func (r *reader) attachment(row *row) {
+	switch a := row.attachment; a.Type {
+	case "queued_command":
+		var prompt blocks
+		if (a.Mode == "prompt" || a.Mode == "") && a.Origin.human() && !a.Meta && session.Decode(a.Prompt, &prompt) == nil {
+			if text := prompt.spoken(); !r.queue.wasSaid(text) {
+				r.sayMidTurn(row.time.Time, text)
+			}
+		}
+	case "skill_listing":
+		for line := range strings.Lines(string(cmp.Or(a.Names, a.Content))) {
+			name, isItem := strings.CutPrefix(line, "- ")
+			if name, _, _ = strings.Cut(strings.TrimSpace(name), ": "); isItem || a.Names != "" {
+				r.Skill(row.uuid, row.time.Time, session.Skill{Name: name, Exposure: session.Listed})
+			}
+		}
+	}
+}
+
+// injected notes the body of a skill or command, which is the only sure sign that it was loaded.
+func (r *reader) injected(row *row, text string) {
+	skill := session.Skill{Name: r.invoked, Exposure: session.Injected}
+	if dir := session.Between(text, "Base directory for this skill:", "\n"); dir != "" {
+		skill = host.SkillAt(dir + "/SKILL.md")
+		skill.Name = cmp.Or(r.invoked, skill.Name)
+	}
+	if r.invoked = ""; skill.Name != "" {
+		r.Skill(row.uuid, row.time.Time, skill)
+	}
+}

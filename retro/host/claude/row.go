@@ -1,0 +1,141 @@
+package claude
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"harness/retro/host"
+	"harness/retro/session"
+)
+
+// row is the members of a transcript line that matter.
+type row struct {
+	kind, subtype, uuid, agent string
+	time                       session.Stamp
+	message                    message
+	sidechain                  bool
+
+	meta, summary, transcriptOnly bool
+	origin                        origin
+	promptSource, entrypoint      string
+
+	denial, feedback string
+	answers          jsontext.Value
+
+	attachment attachment
+	operation  string
+	content    session.Text
+}
+
+type origin struct {
+	Kind string `json:"kind"`
+}
+
+// human is true also where the version records no origin.
+func (o origin) human() bool { return o.Kind == "" || o.Kind == "human" }
+
+type message struct {
+	ID      string `json:"id"`
+	Model   string `json:"model"`
+	Content blocks `json:"content"`
+	Usage   struct {
+		Input      int64 `json:"input_tokens"`
+		Output     int64 `json:"output_tokens"`
+		CacheRead  int64 `json:"cache_read_input_tokens"`
+		CacheWrite int64 `json:"cache_creation_input_tokens"`
+	} `json:"usage"`
+}
+
+type block struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+
+	ID    string      `json:"id"`
+	Name  string      `json:"name"`
+	Input *host.Input `json:"input"`
+
+	CallID  string       `json:"tool_use_id"`
+	Output  session.Text `json:"content"`
+	IsError bool         `json:"is_error"`
+}
+
+// blocks is a message's content, of which a plain string is one text block.
+type blocks []block
+
+func (b *blocks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() != '"' {
+		return json.UnmarshalDecode(dec, (*[]block)(b))
+	}
+	*b = blocks{{Type: "text"}}
+	return json.UnmarshalDecode(dec, &(*b)[0].Text)
+}
+
+type attachment struct {
+	Type    string         `json:"type"`
+	Prompt  jsontext.Value `json:"prompt"`
+	Mode    session.Text   `json:"commandMode"`
+	Origin  origin         `json:"origin"`
+	Meta    bool           `json:"isMeta"`
+	Names   session.Text   `json:"names"`
+	Content session.Text   `json:"content"`
+}
+
+// field says where each member goes. Unless the person may speak in the row, it ends the decoding as soon as it can.
+func (r *row) field(name []byte, whole bool) any {
+	switch r.kind {
+	case "user", "assistant":
+		if !whole && r.uuid != "" && !r.time.IsZero() && r.message.Content != nil && r.plain() {
+			return session.Enough{}
+		}
+	case "", "attachment", "system", "queue-operation":
+	default:
+		return session.Enough{}
+	}
+	switch string(name) {
+	case "type":
+		return &r.kind
+	case "subtype":
+		return &r.subtype
+	case "uuid":
+		return &r.uuid
+	case "agentId":
+		return &r.agent
+	case "timestamp":
+		return &r.time
+	case "message":
+		return &r.message
+	case "isSidechain":
+		return &r.sidechain
+	case "isMeta":
+		return &r.meta
+	case "isCompactSummary":
+		return &r.summary
+	case "isVisibleInTranscriptOnly":
+		return &r.transcriptOnly
+	case "origin":
+		return &r.origin
+	case "promptSource":
+		return &r.promptSource
+	case "entrypoint":
+		return &r.entrypoint
+	case "toolDenialKind":
+		return &r.denial
+	case "userFeedback":
+		return &r.feedback
+	case "toolUseResult":
+		return &r.answers
+	case "attachment":
+		return &r.attachment
+	case "operation":
+		return &r.operation
+	case "content":
+		return &r.content
+	}
+	return nil
+}
+
+// plain reports whether the message says all that there is to know of the row.
+func (r *row) plain() bool {
+	content := r.message.Content
+	return !r.sidechain && (r.kind == "assistant" || len(content) == 1 && content[0].Type == "tool_result" && !content[0].IsError)
+}

@@ -1,0 +1,125 @@
+package registry
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"harness/retro/host"
+	"harness/retro/session"
+)
+
+// ErrNotFound is the result of asking for an id that no agent's store holds.
+var ErrNotFound = errors.New("no such session")
+
+// Open returns the session in a file, whose host it recognises from the content. The id chooses among the sessions
+// of a database.
+func Open(path, id string) (session.Ref, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return session.Ref{}, err
+	}
+	h, err := recognise(path)
+	if err != nil {
+		return session.Ref{}, err
+	}
+	ref, err := h.Describe(path, id)
+	if err != nil {
+		return ref, fmt.Errorf("open %s: %w", path, err)
+	}
+	return ref, nil
+}
+
+func recognise(path string) (host.Host, error) {
+	// The first record nearly always tells, but it can be long, and its telling member can come last.
+	for _, size := range []int64{4 << 10, session.MaxRecord} {
+		head, err := readHead(path, size)
+		if err != nil {
+			return nil, fmt.Errorf("read the transcript: %w", err)
+		}
+		if int64(len(head)) < size && len(bytes.TrimSpace(head)) == 0 {
+			return nil, fmt.Errorf("%s is empty: the session has not been saved yet", path)
+		}
+		for _, shape := range host.Shapes(head) {
+			for _, h := range All() {
+				if h.Recognises(shape) {
+					return h, nil
+				}
+			}
+		}
+	}
+	var titles []string
+	for _, h := range All() {
+		titles = append(titles, h.Profile().Title)
+	}
+	return nil, fmt.Errorf("%s is in an unknown format: give a transcript as saved by one of %s", path, strings.Join(titles, ", "))
+}
+
+func readHead(path string, size int64) ([]byte, error) {
+	file, err := session.Open(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
+}
+
+// Discover returns the sessions of all hosts whose working directory passes keep, the newest first, without harness's
+// own model calls. If a store cannot be read, the sessions of the others come with the error.
+func Discover(keep func(dir string) bool) ([]session.Ref, error) {
+	refs, err := discover(keep)
+	return slices.DeleteFunc(refs, func(ref session.Ref) bool {
+		_, err := Read(ref, session.Query{MaxTurns: 1, MaxBytes: 1 << 20}, func(session.Event) {})
+		return errors.Is(err, session.ErrOwn)
+	}), err
+}
+
+func discover(keep func(dir string) bool) ([]session.Ref, error) {
+	var (
+		refs []session.Ref
+		errs []error
+	)
+	for _, h := range All() {
+		found, err := h.Discover(keep)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("list the sessions of %s: %w", h.Profile().Title, err))
+		}
+		refs = append(refs, found...)
+	}
+	slices.SortStableFunc(refs, func(a, b session.Ref) int { return b.Modified.Compare(a.Modified) })
+	seen := map[string]bool{}
+	return slices.DeleteFunc(refs, func(ref session.Ref) bool { // a moved project leaves an older copy behind
+		copied := seen[ref.ID]
+		seen[ref.ID] = true
+		return copied
+	}), errors.Join(errs...)
+}
+
+// Find returns the session that has this id, or the only one whose id starts with it.
+func Find(id string) (session.Ref, error) {
+	refs, err := discover(func(string) bool { return true })
+	refs = slices.DeleteFunc(refs, func(ref session.Ref) bool { return !strings.HasPrefix(strings.ToLower(ref.ID), strings.ToLower(id)) })
+	if n := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == id }); n >= 0 {
+		return refs[n], nil
+	}
+	switch len(refs) {
+	case 0:
+		return session.Ref{}, errors.Join(fmt.Errorf("%w: %s; 'harness sessions --all' lists them", ErrNotFound, id), err)
+	case 1:
+		return refs[0], nil
+	}
+	return session.Ref{}, fmt.Errorf("%d sessions start with %s, such as %s and %s: give more of the id", len(refs), id, refs[0].ID, refs[1].ID)
+}
+
+// Read calls visit for each event that the query asks for. A session that harness started gives session.ErrOwn.
+func Read(ref session.Ref, query session.Query, visit func(session.Event)) (session.Coverage, error) {
+	h, ok := ByName(ref.Host)
+	if !ok {
+		return session.Coverage{}, fmt.Errorf("session %s is from an unknown host %q", ref.ID, ref.Host)
+	}
+	return h.Read(ref, query, visit)
+}

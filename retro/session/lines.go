@@ -1,0 +1,130 @@
+package session
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxRecord is the size of the longest line that is read. A longer one is counted and skipped.
+const MaxRecord = 16 << 20
+
+// Open returns the text of a transcript from an offset on. The offset counts bytes of text, so a plain file is the
+// only kind in which getting there is free.
+func Open(path string, offset int64) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	var magic [4]byte
+	_, _ = file.ReadAt(magic[:], 0) // any real failure recurs on the first read
+	text := &textFile{Reader: file, file: file}
+	switch {
+	case magic[0] == '{':
+		_, err = file.Seek(offset, io.SeekStart)
+		offset = 0
+	case string(magic[:]) == "\x28\xb5\x2f\xfd":
+		text.Reader, err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(64<<20))
+	default:
+		text.Reader = transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	}
+	if err == nil {
+		_, err = io.Copy(io.Discard, io.LimitReader(text, offset))
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return text, nil
+}
+
+type textFile struct {
+	io.Reader
+	file *os.File
+}
+
+func (t *textFile) Close() error { return t.file.Close() }
+
+// Lines calls parse for each line of a file of JSON records: the main conversation from the cursor on, or a
+// subagent's from its start. A record that parse refuses is counted, and the read goes on. The line is only valid
+// during the call.
+func (s *Stream) Lines(path string, parse func(record []byte) error) error {
+	offset := &s.Next.Offset
+	if s.Agent != "" {
+		offset = new(int64)
+	}
+	file, err := Open(path, *offset)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := lineReader{Reader: bufio.NewReaderSize(file, 64<<10)}
+	for !s.Full() {
+		line, size, err := lines.next()
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
+			return fmt.Errorf("read %s: %w", path, err)
+		}
+		line = bytes.TrimSpace(line)
+		switch {
+		case size > MaxRecord:
+			s.Skip("line over 16 MiB")
+		case len(line) == 0:
+		case last && !jsontext.Value(line).IsValid(lenient()):
+			s.Skip("unfinished last line")
+			return nil
+		case line[0] != '{' || line[len(line)-1] != '}':
+			s.Skip(malformed)
+		default:
+			s.Record(0, parse(line))
+		}
+		*offset += size
+		s.Bytes += size
+		if last {
+			break
+		}
+	}
+	return nil
+}
+
+const malformed = "malformed record"
+
+// Record counts a record of some size, as read or, if parsing it gave an error, as malformed.
+func (s *Stream) Record(size int, err error) {
+	s.Bytes += int64(size)
+	if err != nil {
+		s.Skip(malformed)
+		return
+	}
+	s.Records++
+}
+
+type lineReader struct {
+	*bufio.Reader
+	long []byte
+}
+
+// next returns a line and its size in the file. It keeps no more than MaxRecord bytes of it.
+func (r *lineReader) next() (line []byte, size int64, err error) {
+	r.long = r.long[:0]
+	for {
+		line, err = r.ReadSlice('\n')
+		more := errors.Is(err, bufio.ErrBufferFull)
+		if size == 0 && !more {
+			return line, int64(len(line)), err
+		}
+		if size += int64(len(line)); size <= MaxRecord {
+			r.long = append(r.long, line...)
+		}
+		if !more {
+			return r.long, size, err
+		}
+	}
+}
