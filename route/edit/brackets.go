@@ -24,6 +24,9 @@ const maxInline = 60
 
 func (b brackets) splices(root *node, c change) []splice {
 	n, rest := root.find(c.path)
+	if c.remove && c.index < len(n.items) {
+		return []splice{b.remove(n, c.index)}
+	}
 	if entry, index, ok := c.addition(n, rest); ok {
 		return b.insert(n, index, entry)
 	}
@@ -55,6 +58,20 @@ func (b brackets) insert(n *node, index int, entry Pair) []splice {
 		return []splice{insertAt(at, line+",\n")}
 	}
 	return []splice{insertAt(neighbour.end, ","), insertAt(at, line+"\n")}
+}
+
+// remove takes out an item with one comma, and with its lines if it has them to itself.
+func (b brackets) remove(n *node, index int) splice {
+	item := n.items[index]
+	next := skipComma(b.src, item.end, b.marker)
+	hasComma := next > skipBlank(b.src, item.end, b.marker)
+	switch {
+	case opensLine(b.src, item.entry) && opensLine(b.src, next) && (hasComma || index == 0):
+		return splice{lineStart(b.src, item.entry), nextLine(b.src, item.end), ""}
+	case index > 0 && index == len(n.items)-1:
+		return splice{n.items[index-1].end, item.end, ""}
+	}
+	return splice{item.entry, next, ""}
 }
 
 // fill adds the first entry to an empty collection.

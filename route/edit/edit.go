@@ -23,6 +23,8 @@ const (
 	TOML Format = "TOML"
 	// JSON allows comments and trailing commas.
 	JSON Format = "JSON"
+	// JS is the array or object that a JavaScript or TypeScript module exports.
+	JS Format = "JavaScript"
 )
 
 // FormatOf tells a file's format from its name.
@@ -32,6 +34,8 @@ func FormatOf(name string) Format {
 		return YAML
 	case ".toml":
 		return TOML
+	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts":
+		return JS
 	}
 	return JSON
 }
@@ -48,6 +52,8 @@ func (f Format) syntax() syntax {
 		return yamlSyntax{}
 	case TOML:
 		return tomlSyntax{}
+	case JS:
+		return jsSyntax{}
 	}
 	return jsonSyntax{}
 }
@@ -79,6 +85,11 @@ func (f Format) Append(src []byte, at Path, item any) ([]byte, error) {
 // Insert is like Append, but the item gets the given index if the list is that long.
 func (f Format) Insert(src []byte, at Path, index int, item any) ([]byte, error) {
 	return f.apply(src, change{path: at, value: item, insert: true, index: max(index, 0)})
+}
+
+// Remove takes the item with the given index out of the list at the path, with the comment on its line.
+func (f Format) Remove(src []byte, at Path, index int) ([]byte, error) {
+	return f.apply(src, change{path: at, remove: true, index: index})
 }
 
 const bom = "\uFEFF"

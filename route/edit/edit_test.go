@@ -23,6 +23,8 @@ func addAt(index int, value any, path ...any) change {
 	return change{path: path, value: value, insert: true, index: index}
 }
 
+func drop(index int, path ...any) change { return change{path: path, remove: true, index: index} }
+
 func examples() []example {
 	step := Map{{"name", "Check: it"}, {"run", "a\n\nb\n"}}
 	return []example{
@@ -60,6 +62,18 @@ func examples() []example {
 		{"empty object", JSON, "{}\n", set(1, "a"), "{\n  \"a\": 1\n}\n"},
 		{"one line", JSON, "{\"a\": [2]}\n", addAt(0, Map{{"b", 1}}, "a"), "{\"a\": [{ \"b\": 1 }, 2]}\n"},
 		{"replace", JSON, "{\"a\": /* c */ \"off\"}\n", set([]any{2}, "a"), "{\"a\": /* c */ [2]}\n"},
+
+		{"remove", YAML, "a:\n  - b # why\n  - c\n", drop(0, "a"), "a:\n  - c\n"},
+		{"remove the only item", YAML, "a: # c\n- b\nd: 1\n", drop(0, "a"), "a: [] # c\nd: 1\n"},
+		{"remove in flow", YAML, "a: [b, c]\n", drop(1, "a"), "a: [b]\n"},
+		{"remove", TOML, "a = [\n  1, # why\n  # on 2\n  2,\n]\n", drop(0, "a"), "a = [\n  # on 2\n  2,\n]\n"},
+
+		{"array", JS, "// export default []\nexport default [\n  ...a(/[/\\]]'/, `${'`'}]`),\n  { b: 'c' },\n]\n", add(Map{{"d-e", []string{"f"}}}),
+			"// export default []\nexport default [\n  ...a(/[/\\]]'/, `${'`'}]`),\n  { b: 'c' },\n  {\n    'd-e': ['f'],\n  },\n]\n"},
+		{"call", JS, "module.exports = define(a, {\n\tb: \"c\"\n});\n", add(Map{{"d", `say "x"`}}),
+			"module.exports = define(a, {\n\tb: \"c\"\n}, {\n\td: 'say \"x\"'\n});\n"},
+		{"variable", JS, "const c: T[] = f([{ ...x, r: { 'a': [2] } }]);\nexport default c;\n", add("z", 0, "r", "a"),
+			"const c: T[] = f([{ ...x, r: { 'a': [2, 'z'] } }]);\nexport default c;\n"},
 	}
 }
 
@@ -94,6 +108,8 @@ func TestUnsafeEditsAreRefusedWithTheReason(t *testing.T) {
 		{"scalar for a list", YAML, "a: b\n", add(1, "a"), "a is not a list"},
 		{"scalar for a mapping", TOML, "a = 1\n", set(1, "a", "b"), "a is not a mapping"},
 		{"missing item", JSON, "[]", set(1, 0), "has no item 0"},
+		{"computed", JS, "export default [{ a: b() }]", add(1, 0, "a"), "0.a is not a list"},
+		{"re-export", JS, "export { default } from 'x'", add(1), "its export is not an array"},
 		{"broken", TOML, "a = [", set(1, "b"), "does not parse as TOML"},
 	} {
 		t.Run(e.name, func(t *testing.T) {

@@ -103,26 +103,20 @@ func plain(value any) any {
 // last is an index past the end of any list.
 const last = math.MaxInt
 
-// change is one call of Set or Insert.
+// change is one call of Set, Insert or Remove.
 type change struct {
-	path   Path
-	value  any
-	insert bool
-	index  int
+	path           Path
+	value          any
+	insert, remove bool
+	index          int
 }
 
 // applyTo makes the change in decoded data, which gives the result that the edited text must have.
 func (c change) applyTo(data any, depth int) (_ any, err error) {
 	here := c.path[:depth]
-	items, isList := data.([]any)
+	items, _ := data.([]any)
 	if depth == len(c.path) {
-		if !c.insert {
-			return plain(c.value), nil
-		}
-		if !isList && data != nil {
-			return nil, fmt.Errorf("%s is not a list", here)
-		}
-		return slices.Insert(items, min(c.index, len(items)), plain(c.value)), nil
+		return c.result(data)
 	}
 	if key, ok := c.path[depth].(string); ok {
 		fields, isMap := data.(map[string]any)
@@ -140,6 +134,22 @@ func (c change) applyTo(data any, depth int) (_ any, err error) {
 	}
 	items[index], err = c.applyTo(items[index], depth+1)
 	return items, err
+}
+
+// result is what the change makes of the value at its path.
+func (c change) result(old any) (any, error) {
+	items, isList := old.([]any)
+	switch {
+	case !c.insert && !c.remove:
+		return plain(c.value), nil
+	case !isList && old != nil:
+		return nil, fmt.Errorf("%s is not a list", c.path)
+	case c.insert:
+		return slices.Insert(items, min(c.index, len(items)), plain(c.value)), nil
+	case c.index < 0 || c.index >= len(items):
+		return nil, fmt.Errorf("%s has no item %d", c.path, c.index)
+	}
+	return slices.Delete(items, c.index, c.index+1), nil
 }
 
 // below returns the value to write where the path stops existing; rest is its missing keys.

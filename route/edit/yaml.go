@@ -41,45 +41,19 @@ func (yamlSyntax) splices(src []byte, c change) ([]splice, error) {
 	entry, index, adds := c.addition(n, rest)
 	inBlock := n.parent != nil && n.parent.block
 	switch {
-	case n.kind == opaque && (len(rest) > 0 || c.insert):
+	case n.kind == opaque && (len(rest) > 0 || c.insert || c.remove):
 		return nil, errors.New("it lies behind an alias, which other places share")
+	case c.remove && n.block && len(rest) == 0:
+		return style.remove(n, c.index), nil
 	case adds && n.block:
 		return []splice{style.insert(n, index, entry)}, nil
 	case n.end < 0 || n.block:
 		return nil, errLayout
-	case inBlock && (!adds || len(n.items) == 0):
+	case inBlock && !c.remove && (!adds || len(n.items) == 0):
 		return style.replace(n, c.below(rest)), nil
 	}
 	return style.like(n).flow().splices(root, c), nil
 }
-
-// insert adds an entry to a block collection, with a blank line where its neighbours have one.
-func (s blockStyle) insert(n *node, index int, entry Pair) splice {
-	final := n.items[len(n.items)-1]
-	text := s.like(n).entry(n.kind, entry, strings.Repeat(" ", s.column(final)))
-	gap := ""
-	if above := aboveComments(s.src, final.entry, "#"); len(n.items) > 1 && above > 0 {
-		if _, line := lineAt(s.src, above-1); line == "" {
-			gap = "\n"
-		}
-	}
-	if index == 0 {
-		return insertAt(aboveComments(s.src, n.items[0].entry, "#"), text+gap)
-	}
-	return insertAt(entryEnd(s.src, n.items[index-1]), gap+text)
-}
-
-// replace writes a new value for an entry of a block collection. A comment after the old value stays on its line.
-func (s blockStyle) replace(n *node, value any) []splice {
-	start := len(bytes.TrimRight(s.src[:n.start], " \t"))
-	head, body, _ := strings.Cut(s.value(n.parent.kind, value, strings.Repeat(" ", s.column(n))), "\n")
-	if opensLine(s.src, n.start) && n.start < n.end {
-		start, head = n.start, strings.TrimPrefix(head, " ")
-	}
-	return []splice{{start, n.end, head}, insertAt(nextLine(s.src, n.end), body)}
-}
-
-func (s blockStyle) column(n *node) int { return n.entry - lineStart(s.src, n.entry) }
 
 // entryEnd returns the start of the first line below an entry of a block collection.
 // Comments that are indented further belong to the entry.

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -50,6 +51,45 @@ func (s blockStyle) like(n *node) blockStyle {
 	}
 	return s
 }
+
+// insert adds an entry to a block collection, with a blank line where its neighbours have one.
+func (s blockStyle) insert(n *node, index int, entry Pair) splice {
+	final := n.items[len(n.items)-1]
+	text := s.like(n).entry(n.kind, entry, strings.Repeat(" ", s.column(final)))
+	gap := ""
+	if above := aboveComments(s.src, final.entry, "#"); len(n.items) > 1 && above > 0 {
+		if _, line := lineAt(s.src, above-1); line == "" {
+			gap = "\n"
+		}
+	}
+	if index == 0 {
+		return insertAt(aboveComments(s.src, n.items[0].entry, "#"), text+gap)
+	}
+	return insertAt(entryEnd(s.src, n.items[index-1]), gap+text)
+}
+
+// remove takes an item out of a block list, and writes [] for a list that it leaves empty.
+func (s blockStyle) remove(n *node, index int) []splice {
+	item := n.items[index]
+	lines := splice{lineStart(s.src, item.entry), entryEnd(s.src, item), ""}
+	colon := bytes.IndexByte(s.src[min(n.entry, lines.start):lines.start], ':')
+	if len(n.items) > 1 || colon < 0 {
+		return []splice{lines}
+	}
+	return []splice{insertAt(n.entry+colon+1, " []"), lines}
+}
+
+// replace writes a new value for an entry of a block collection. A comment after the old value stays on its line.
+func (s blockStyle) replace(n *node, value any) []splice {
+	start := len(bytes.TrimRight(s.src[:n.start], " \t"))
+	head, body, _ := strings.Cut(s.value(n.parent.kind, value, strings.Repeat(" ", s.column(n))), "\n")
+	if opensLine(s.src, n.start) && n.start < n.end {
+		start, head = n.start, strings.TrimPrefix(head, " ")
+	}
+	return []splice{{start, n.end, head}, insertAt(nextLine(s.src, n.end), body)}
+}
+
+func (s blockStyle) column(n *node) int { return n.entry - lineStart(s.src, n.entry) }
 
 func (s blockStyle) flow() brackets {
 	quote := func(text string) string { return s.scalar(text, strings.ContainsAny(text, ",[]{}?:")) }
