@@ -1,0 +1,105 @@
+package mine
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"harness/retro"
+	"harness/retro/session"
+)
+
+const maxQuoteChars = 400
+
+// support is what the record holds for a lesson.
+type support struct {
+	evidence []retro.Evidence
+	skill    string
+	cost     int
+	// typed are the commands that the person set off in a block of the quoted messages, and context is what the
+	// agent had said before them.
+	typed   []string
+	context string
+}
+
+// supportFor finds every moment at which a quote was said. The first quote must be found; the others may add to it.
+func (r *Record) supportFor(quotes []string) (support, error) {
+	quote := quotes[0]
+	if r.source == retro.FromContext && quote != "" {
+		return support{evidence: []retro.Evidence{r.cite(session.Event{}, quote)}, typed: []string{quote}}, nil
+	}
+	if utf8.RuneCountInString(quote) < 4 {
+		return support{}, errors.New("the quote is missing or too short to identify")
+	}
+	if !slices.ContainsFunc(r.turns, func(t turn) bool { return t.says(quote) }) {
+		return r.strikeFor(quote)
+	}
+	var s support
+	cited := map[int]bool{}
+	for _, said := range quotes {
+		for _, t := range r.turns {
+			replayed := slices.ContainsFunc(s.evidence, func(e retro.Evidence) bool { return e.Event != "" && e.Event == t.message.ID })
+			if !replayed && !cited[t.message.Turn] && utf8.RuneCountInString(said) >= 4 && t.says(said) {
+				cited[t.message.Turn] = true
+				s.add(t, r.cite(t.message, said))
+			}
+		}
+	}
+	return s, nil
+}
+
+// says reports whether the quote is in the person's own words. It may run on into a block that they added.
+func (t turn) says(quote string) bool {
+	own := ownWords(t.parts)
+	return holdsQuote(own, quote) ||
+		strings.Contains(quote, "```") && holdsQuote(t.message.Text, quote) && holdsQuote(own, ownWords(split(quote)))
+}
+
+func (s *support) add(t turn, evidence retro.Evidence) {
+	s.evidence, s.skill = append(s.evidence, evidence), cmp.Or(s.skill, t.skill)
+	for _, event := range t.before {
+		s.context += "\n" + event.Text
+		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome != "" && event.Tool.Outcome != session.Succeeded {
+			s.cost++
+		}
+	}
+	const longestScript = 8
+	for _, p := range t.parts {
+		block := strings.TrimLeft(p.text, "\r\n")
+		isCode := strings.HasPrefix(block, "```") || strings.HasPrefix(block, "$ ") || strings.HasPrefix(block, "    ")
+		if p.pasted && isCode && strings.Count(strings.TrimSpace(block), "\n") <= longestScript {
+			s.typed = append(s.typed, steps(strings.ReplaceAll(block, "```", "\n"))...)
+		}
+	}
+}
+
+// strikeFor supports a lesson that rests on tool events alone.
+func (r *Record) strikeFor(quote string) (support, error) {
+	var s support
+	for _, strike := range r.strikes {
+		if holdsQuote(strike.worked.Tool.Command, quote) {
+			s.evidence = append(s.evidence, r.cite(strike.worked, quote))
+			s.skill, s.cost = cmp.Or(s.skill, strike.skill), s.cost+len(strike.failed)
+		}
+	}
+	switch {
+	case len(s.evidence) > 0:
+		return s, nil
+	case slices.ContainsFunc(r.turns, func(t turn) bool { return holdsQuote(t.message.Text, quote) }):
+		return s, errors.New("the quote is from pasted text, not the person's own words")
+	}
+	return s, errors.New("the quote was not found in what the person wrote")
+}
+
+func (r *Record) cite(event session.Event, quote string) retro.Evidence {
+	evidence := retro.Evidence{
+		Source: r.source, Host: r.Ref.Host, Session: r.Ref.ID, Event: event.ID, Turn: event.Turn, Time: event.Time,
+		Link: event.Link, Quote: retro.Clip(quote, maxQuoteChars), Verified: event.Kind == session.Human,
+	}
+	if event.Via == session.Review {
+		evidence.Source = retro.FromReview
+	}
+	return evidence
+}

@@ -1,0 +1,49 @@
+package mine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"harness/retro"
+)
+
+// recipe returns the proposal's check, or nil if there is none.
+func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
+	if check.Kind == "" && check.Value == "" {
+		return nil, nil
+	}
+	recipe := &retro.Recipe{
+		Kind: retro.RecipeKind(strings.ReplaceAll(v.keyword(check.Kind), "_", "-")), Value: v.clean(check.Value),
+		Name: v.label(check.Name, 40), Branch: v.label(check.Branch, 100),
+	}
+	if recipe.Target() == "" {
+		return nil, fmt.Errorf("unknown check kind %q; --print-prompt lists the kinds", recipe.Kind)
+	}
+	if err := checkLine(recipe.Value); err != nil {
+		return nil, fmt.Errorf("the check's value %w", err)
+	}
+	if instead := v.label(check.Instead, 200); v.ground.holds(instead) || strings.Contains(fold(rule), fold(instead)) {
+		recipe.Instead = instead
+	}
+	for _, glob := range check.Paths {
+		glob = v.clean(glob)
+		if checkLine(glob) != nil || isPrivate(glob) {
+			return nil, fmt.Errorf("the check's path %q is not in the repository", glob)
+		}
+		recipe.Paths = append(recipe.Paths, glob)
+	}
+	if recipe.Kind != retro.AddTask {
+		return recipe, nil
+	}
+	// A task's command will be run, so each of its steps must stand word for word in the record.
+	recipe.Succeeded = true
+	for _, step := range steps(recipe.Value) {
+		worked := v.record.used[step]
+		if !worked && !holdsWords(v.ground.typed, fold(step)) {
+			return nil, errors.New("the task's command was neither typed by the person nor seen to succeed")
+		}
+		recipe.Succeeded = recipe.Succeeded && worked
+	}
+	return recipe, nil
+}
