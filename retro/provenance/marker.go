@@ -25,9 +25,12 @@ var ErrNoMarker = errors.New("no harness marker")
 
 // Marker is the hidden part of a pull request: enough for any clone to rebuild its branch without a transcript.
 type Marker struct {
-	// Head is the commit that harness pushed. Any other head means that a person has taken the branch over.
-	Head    string  `json:"head"`
-	Entries []Entry `json:"lessons"`
+	// Head is the commit that harness wrote.
+	Head string `json:"head"`
+	// Previous is the head that it replaces. The marker is saved before the push, so a branch that is still at
+	// Previous shows a rebuild that was cut short, and a branch at neither has been taken over by a person.
+	Previous string  `json:"previous,omitempty"`
+	Entries  []Entry `json:"lessons"`
 	// Dropped are lessons that a reviewer took out, which count as declined.
 	Dropped []Entry `json:"dropped,omitempty"`
 	// Handled is the id of the last review command that was carried out.

@@ -1,0 +1,116 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"harness/cmd/internal/proposals"
+	"harness/cmd/internal/workspace"
+	"harness/gitops"
+	"harness/gitops/github"
+	"harness/retro/provenance"
+)
+
+// maxNames bounds the search for a branch name that the remote has free.
+const maxNames = 10
+
+// Open pushes a draft and opens its pull request.
+func (p *Proposal) Open(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, draft Draft) (github.Pull, error) {
+	if p.Plan.Base.Remote == "" {
+		return github.Pull{}, errors.New("the remote's default branch is unknown, so the branch could hold unpushed work; run `git fetch` and try again")
+	}
+	target, err := pushTarget(ctx, ws, hub)
+	if err != nil {
+		return github.Pull{}, err
+	}
+	remote, err := Remote(ctx, ws, hub, target)
+	if err != nil {
+		return github.Pull{}, err
+	}
+	branch, err := p.push(ctx, ws, remote, draft)
+	if err != nil {
+		return github.Pull{}, err
+	}
+	body, err := p.Body()
+	if err != nil {
+		return github.Pull{}, err
+	}
+	pull, err := hub.CreatePull(ctx, hub.Repo.Name, github.NewPull{
+		Title: p.Title(), Body: body, Base: p.Plan.Base.Branch, Head: github.Head{Repo: target, Branch: branch},
+	})
+	if err != nil {
+		return pull, err
+	}
+	if _, err := provenance.ParseMarker(pull.Body); errors.Is(err, provenance.ErrNoMarker) {
+		// The person opened it from the branch themselves; their words stay.
+		if _, err := hub.UpdatePull(ctx, hub.Repo.Name, pull.Number, github.PullEdit{Body: pull.Body + "\n\n" + body}); err != nil {
+			return pull, err
+		}
+	}
+	Label(ctx, ws, hub, pull, p.Plan.Base.Team.Labels)
+	return pull, nil
+}
+
+// push returns the remote branch that holds the draft. A branch with other work on it is never overwritten.
+func (p *Proposal) push(ctx context.Context, ws *workspace.Workspace, remote gitops.Remote, draft Draft) (string, error) {
+	for attempt := 1; attempt <= maxNames; attempt++ {
+		branch := numbered(draft.Branch, attempt)
+		err := ws.Git.Push(ctx, remote, branch, p.Marker.Head, "")
+		if errors.Is(err, gitops.ErrRefClash) {
+			return "", fmt.Errorf("push %s: %w; set another `branch` in .harness/config.yaml", branch, err)
+		} else if !errors.Is(err, gitops.ErrStale) {
+			return branch, err
+		}
+		there, err := ws.Git.Fetch(ctx, remote, "refs/heads/"+branch)
+		if err != nil {
+			return "", err
+		}
+		if slices.Contains(draft.Heads, there) {
+			return branch, ws.Git.Push(ctx, remote, branch, p.Marker.Head, there)
+		}
+		// If another clone has pushed the very same change, sharing its branch means sharing its pull request.
+		if changes, err := ws.Git.Changes(ctx, there, p.Marker.Head); err != nil || len(changes) == 0 {
+			p.Marker.Head = there
+			return branch, err
+		}
+	}
+	return "", fmt.Errorf("the remote has %d branches named like %s; delete the finished ones", maxNames, draft.Branch)
+}
+
+// Update rebuilds an open pull request that no person has pushed to. The caller sets the marker's review record.
+func (p *Proposal) Update(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, open proposals.Proposal) error {
+	remote, err := Remote(ctx, ws, hub, open.Head.Repo)
+	if err != nil {
+		return err
+	}
+	if err := p.Commit(ctx, ws); err != nil {
+		return err
+	}
+	p.Marker.Previous = open.Head.Commit
+	body, err := p.Body()
+	if err != nil {
+		return err
+	}
+	if _, err := hub.UpdatePull(ctx, hub.Repo.Name, open.Number, github.PullEdit{Title: p.Title(), Body: body}); err != nil {
+		return err
+	}
+	if err := ws.Git.Push(ctx, remote, open.Head.Branch, p.Marker.Head, open.Head.Commit); err != nil {
+		return err
+	}
+	// The local copy follows only if it exists, is unchanged and is not checked out.
+	_ = ws.Git.SetBranch(ctx, open.Head.Branch, p.Marker.Head, open.Head.Commit)
+	return nil
+}
+
+// Label adds the labels that a pull request lacks. Failure is only reported, since contributors may not label.
+func Label(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, pull github.Pull, labels []string) {
+	missing := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(pull.Labels, label) })
+	if len(missing) == 0 {
+		return
+	}
+	if err := hub.AddLabels(ctx, hub.Repo.Name, pull.Number, missing...); err != nil {
+		ws.Console.Progressf("The pull request has no labels: %v", err)
+	}
+}
