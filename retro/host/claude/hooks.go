@@ -1,0 +1,18 @@
+package claude
+
+import "harness/retro/host"
+
+// Hooks implements host.Hooked.
+func (Host) Hooks() host.Hooks {
+	return host.Hooks{
+		Program:    "claude",
+		Home:       host.Home("CLAUDE_CONFIG_DIR", ".claude"),
+		File:       ".claude/settings.local.json",
+		SharedFile: ".claude/settings.json",
+		HomeFile:   "settings.json",
+		Under:      []string{"hooks"},
+		Events:     host.CommonEvents("Bash", "Edit|MultiEdit|NotebookEdit|Write"),
+		Sent:       func(payload host.Payload) bool { return payload.Prompt != "" },
+		Encode:     host.CommonOutput,
+	}
+}
