@@ -90,3 +90,6 @@ func (s *store) collect(dir state.Dir, parent string) (sessions []string, err er
 	}
 	return sessions, nil
 }
+
+// OpenMailbox lets Defer work from the first turn, before any hook has run.
+func OpenMailbox(dir state.Dir) error { return update(dir, func(*store) {}) }

@@ -34,10 +34,13 @@ type store struct {
 
 // watch is what is known of one session.
 type watch struct {
+	// ID is what payloads call the session. Ref is empty until its transcript is found.
+	ID          string         `json:"id"`
 	Ref         session.Ref    `json:"ref"`
 	Cursor      session.Cursor `json:"cursor,omitzero"`
 	Seen        time.Time      `json:"seen"`
 	Corrections int            `json:"corrections,omitzero"`
+	Lesson      bool           `json:"lesson,omitzero"`
 	Triggered   bool           `json:"triggered,omitzero"`
 	Ended       bool           `json:"ended,omitzero"`
 	// Job is set while the session waits for the worker.
@@ -69,8 +72,8 @@ func update(dir state.Dir, change func(*store)) error {
 
 // watch returns the record of a session, which it adds if need be.
 func (s *store) watch(id string) *watch {
-	w := &watch{Ref: session.Ref{ID: id}}
-	if i := slices.IndexFunc(s.Watches, func(w *watch) bool { return w.Ref.ID == id }); i >= 0 {
+	w := &watch{ID: id}
+	if i := slices.IndexFunc(s.Watches, func(w *watch) bool { return w.ID == id }); i >= 0 {
 		w = s.Watches[i]
 		s.Watches = slices.Delete(s.Watches, i, i+1)
 	}
@@ -87,7 +90,7 @@ func (s *store) trim(dir state.Dir) {
 			return false
 		}
 		excess--
-		_ = os.Remove(answerPath(dir, w.Ref.ID)) // most sessions have none
+		_ = os.Remove(answerPath(dir, w.ID)) // most sessions have none
 		return true
 	})
 }

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"harness/cmd/internal/console"
+	"harness/cmd/internal/setup"
+	"harness/cmd/internal/state"
+	"harness/retro/host/registry"
+)
+
+func init() { register(newInitCommand) }
+
+func newInitCommand(con *console.Console) *cobra.Command {
+	var (
+		options setup.Options
+		hosts   []string
+		runCode bool
+	)
+	command := &cobra.Command{
+		Use:   "init",
+		Short: "Set up the hooks and the /retro skill of your agents in this clone",
+		Long: `Finds the agents that you use, shows what it will write, and asks. No tracked file changes
+without --shared. Run it again to change the mode.
+
+Modes:
+` + setup.Modes(),
+		Example: `  harness init
+  harness init --host claude,codex --mode auto --yes
+  harness init --remove`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			var err error
+			if options.Agents, err = registry.HookedByName(hosts...); err != nil {
+				return usagef("--host: %w", err)
+			}
+			if options.Mode != "" && options.Mode.Meaning() == "" {
+				return usagef("--mode must be %s, %s or %s", state.Nudge, state.Gate, state.Auto)
+			}
+			if command.Flags().Changed("run-code") {
+				options.RunCode = &runCode
+			}
+			return setup.Run(command.Context(), con, options)
+		},
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&hosts, "host", nil, "the `agents` to set up (default: those that you use)")
+	flags.StringVar((*string)(&options.Mode), "mode", "", "nudge, gate or auto (default: as before, or nudge)")
+	flags.BoolVar(&runCode, "run-code", false, "allow proofs and after-edit tasks to run this repository's code")
+	flags.BoolVar(&options.Shared, "shared", false, "write files for you to commit, so that the whole team gets the hooks")
+	flags.BoolVar(&options.Remove, "remove", false, "undo init, and withdraw your consent")
+	flags.BoolVar(&options.DryRun, "dry-run", false, "show the changes as a diff, and write nothing")
+	flags.BoolVarP(&options.Yes, "yes", "y", false, "do not ask; this alone never turns on auto mode or --run-code")
+	command.MarkFlagsMutuallyExclusive("remove", "mode")
+	command.MarkFlagsMutuallyExclusive("remove", "run-code")
+	return command
+}
