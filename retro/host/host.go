@@ -34,8 +34,8 @@ type Host interface {
 	Recognises(record Shape) bool
 	// Describe returns the session in the file at path. The id chooses among several, as in a database.
 	Describe(path, id string) (session.Ref, error)
-	// Discover lists the main sessions in the agent's own store whose working directory passes keep.
-	Discover(keep func(dir string) bool) ([]session.Ref, error)
+	// Discover lists the main sessions in the agent's own store that pass the filter.
+	Discover(filter Filter) ([]session.Ref, error)
 	// Read calls visit for each event that the query asks for, in order.
 	Read(ref session.Ref, query session.Query, visit func(session.Event)) (session.Coverage, error)
 }

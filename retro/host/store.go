@@ -37,12 +37,22 @@ func Glob(root string, patterns ...string) []string {
 	return files
 }
 
-// DescribeAll returns the sessions in the files whose working directory passes keep. A store also holds files that are
+// Filter says which sessions to list.
+type Filter struct {
+	Keep func(dir string) bool
+	// IDHint, if set, lets a host pass over the files whose path does not hold it.
+	IDHint string
+}
+
+// DescribeAll returns the sessions in the files that pass the filter. A store also holds files that are
 // empty, half written or a subagent's, so a file that cannot be described is left out.
-func DescribeAll(h Host, files []string, keep func(dir string) bool) []session.Ref {
+func DescribeAll(h Host, files []string, filter Filter) []session.Ref {
 	var refs []session.Ref
 	for _, file := range files {
-		if ref, err := h.Describe(file, ""); err == nil && keep(ref.Dir) {
+		if !strings.Contains(file, filter.IDHint) {
+			continue
+		}
+		if ref, err := h.Describe(file, ""); err == nil && filter.Keep(ref.Dir) {
 			refs = append(refs, ref)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"harness/retro/classify"
+	"harness/retro/host"
 	"harness/retro/host/registry"
 	"harness/retro/session"
 )
@@ -29,7 +30,7 @@ func (c *call) transcript(known session.Ref) (session.Ref, error) {
 		return known, nil
 	}
 	if byID {
-		refs, err := c.agent.Discover(func(string) bool { return true })
+		refs, err := c.agent.Discover(host.Filter{Keep: func(string) bool { return true }})
 		if i := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == c.Session }); i >= 0 {
 			return refs[i], nil
 		}

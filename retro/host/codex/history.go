@@ -72,9 +72,9 @@ func (h Host) Describe(path, _ string) (session.Ref, error) {
 }
 
 // Discover implements host.Host.
-func (h Host) Discover(keep func(dir string) bool) ([]session.Ref, error) {
+func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
 	files := host.Glob(host.Home("CODEX_HOME", ".codex"), "sessions/*/*/*/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*")
-	return host.DescribeAll(h, files, keep), nil
+	return host.DescribeAll(h, files, filter), nil
 }
 
 // Read implements host.Host.

@@ -71,20 +71,20 @@ func readHead(path string, size int64) ([]byte, error) {
 // Discover returns the sessions of all hosts whose working directory passes keep, the newest first, without harness's
 // own model calls. If a store cannot be read, the sessions of the others come with the error.
 func Discover(keep func(dir string) bool) ([]session.Ref, error) {
-	refs, err := discover(keep)
+	refs, err := discover(host.Filter{Keep: keep})
 	return slices.DeleteFunc(refs, func(ref session.Ref) bool {
 		_, err := Read(ref, session.Query{MaxTurns: 1, MaxBytes: 1 << 20}, func(session.Event) {})
 		return errors.Is(err, session.ErrOwn)
 	}), err
 }
 
-func discover(keep func(dir string) bool) ([]session.Ref, error) {
+func discover(filter host.Filter) ([]session.Ref, error) {
 	var (
 		refs []session.Ref
 		errs []error
 	)
 	for _, h := range All() {
-		found, err := h.Discover(keep)
+		found, err := h.Discover(filter)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("list the sessions of %s: %w", h.Profile().Title, err))
 		}
@@ -101,7 +101,15 @@ func discover(keep func(dir string) bool) ([]session.Ref, error) {
 
 // Find returns the session that has this id, or the only one whose id starts with it.
 func Find(id string) (session.Ref, error) {
-	refs, err := discover(func(string) bool { return true })
+	ref, err := find(id, id[:min(len(id), 8)]) // all that some hosts put in a file's name
+	if errors.Is(err, ErrNotFound) {
+		return find(id, "")
+	}
+	return ref, err
+}
+
+func find(id, hint string) (session.Ref, error) {
+	refs, err := discover(host.Filter{Keep: func(string) bool { return true }, IDHint: hint})
 	refs = slices.DeleteFunc(refs, func(ref session.Ref) bool { return !strings.HasPrefix(strings.ToLower(ref.ID), strings.ToLower(id)) })
 	if n := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == id }); n >= 0 {
 		return refs[n], nil
