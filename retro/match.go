@@ -161,3 +161,6 @@ func isFiller(word string) bool {
 	}
 	return english.IsStopWord(word)
 }
+
+// Wanted lists the terms of what the rule asks for.
+func (m Meaning) Wanted() []string { return m.wanted }

@@ -1,0 +1,115 @@
+package route
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"harness/route/markdown"
+)
+
+// Document is a Markdown file of the repository.
+type Document struct {
+	// Path is the real file, never a symlink.
+	Path    string
+	Content []byte
+	*markdown.Doc
+}
+
+// Cached returns a view that parses each text once. It is for one goroutine.
+func (r Repo) Cached() Repo {
+	if r.parsed == nil {
+		r.parsed = map[string]*markdown.Doc{}
+	}
+	return r
+}
+
+// Document reads a Markdown file, and returns nil if there is none.
+func (r Repo) Document(name string) *Document {
+	target, ok := r.Resolve(name)
+	if !ok {
+		return nil
+	}
+	content, err := fs.ReadFile(r.Tree, target)
+	if err != nil {
+		return nil
+	}
+	doc := r.parsed[string(content)]
+	if doc == nil {
+		doc = markdown.Parse(content)
+		if r.parsed != nil {
+			r.parsed[string(content)] = doc
+		}
+	}
+	// Never nil, which in an Edit means a new file.
+	return &Document{Path: target, Content: append([]byte{}, content...), Doc: doc}
+}
+
+// appendDocuments adds the named files that exist and are not in docs yet.
+func (r Repo) appendDocuments(docs []*Document, names ...string) []*Document {
+	for _, name := range names {
+		if doc := r.Document(name); doc != nil && !doc.in(docs) {
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}
+
+func (d *Document) in(docs []*Document) bool {
+	return slices.ContainsFunc(docs, func(other *Document) bool { return other.Path == d.Path })
+}
+
+func (d *Document) mentions(name string) bool { return strings.Contains(string(d.Content), name) }
+
+// editable says why harness must not write to the file, or returns nil.
+func (d *Document) editable() error {
+	switch {
+	case !utf8.Valid(d.Content) || slices.Contains(d.Content, 0):
+		return fmt.Errorf("%s is not UTF-8 text", d.Path)
+	case d.GeneratedNotice() != "":
+		return fmt.Errorf("%s is generated, so an edit would be lost", d.Path)
+	}
+	return nil
+}
+
+// edited wraps the result of a splice.
+func (d *Document) edited(after []byte, err error) (Edit, error) {
+	if err != nil {
+		return Edit{}, fmt.Errorf("%s cannot be edited safely: %w", d.Path, err)
+	}
+	return Edit{Path: d.Path, Before: d.Content, After: after}, d.editable()
+}
+
+// newDocument is the edit that creates a file, also where a dangling symlink points to it.
+func newDocument(repo Repo, name, content string) (Edit, error) {
+	target, ok := repo.Resolve(name)
+	if !ok {
+		return Edit{}, fmt.Errorf("%s is a symlink that leads to no file of the repository", name)
+	}
+	if repo.Exists(target) {
+		return Edit{}, fmt.Errorf("%s exists already", name)
+	}
+	return Edit{Path: target, After: []byte(content)}, nil
+}
+
+// markdownIn lists the Markdown files in dir and in the folders up to depth levels below it.
+func markdownIn(repo Repo, dir string, depth int) []string {
+	var names []string
+	entries, _ := fs.ReadDir(repo.Tree, dir) // most of the folders asked for do not exist
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if isMarkdown(name) {
+			names = append(names, name)
+		} else if depth > 0 && !entry.Type().IsRegular() {
+			names = append(names, markdownIn(repo, name, depth-1)...)
+		}
+	}
+	return names
+}
+
+func isMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
+}

@@ -1,0 +1,80 @@
+package route
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"harness/retro"
+	"harness/retro/provenance"
+)
+
+// draft is a change in the making. Its repository holds the edits made so far.
+type draft struct {
+	repo   Repo
+	lesson retro.Lesson
+	// dir is the folder of the instruction files that the lesson belongs in.
+	dir string
+	// line is the rule as it is written down.
+	line string
+	// holders are the files that have the rule.
+	holders []*Document
+	edits   []Edit
+	reasons []string
+	// replaced is the older text that the edits take out.
+	replaced string
+}
+
+func newDraft(repo Repo, lesson retro.Lesson) *draft {
+	d := &draft{repo: repo.Cached(), lesson: lesson, dir: ".", line: ruleLine(lesson.Rule)}
+	chain := chainTo(strings.TrimSuffix(lesson.Dir, "/"))
+	for _, dir := range chain {
+		if slices.ContainsFunc(instructionNames[:], func(name string) bool { return repo.Exists(path.Join(dir, name)) }) {
+			d.dir = dir
+		}
+	}
+	// Above its own folder, a rule has to say where it holds.
+	if dir := chain[len(chain)-1]; dir != d.dir && !strings.Contains(lesson.Rule, path.Base(dir)) {
+		d.line = ruleLine("In " + provenance.Code(dir+"/") + ", " + lowerFirstWord(lesson.Rule))
+	}
+	return d
+}
+
+// ruleLine makes a rule a sentence that is only text.
+func ruleLine(rule string) string {
+	line := provenance.Inline(rule)
+	if line != "" && !strings.ContainsAny(lastRune(line), ".!?:。！？") {
+		line += "."
+	}
+	return line
+}
+
+func lastRune(text string) string {
+	runes := []rune(text)
+	return string(runes[len(runes)-1])
+}
+
+// lowerFirstWord leaves alone what may be a name.
+func lowerFirstWord(rule string) string {
+	word, rest, _ := strings.Cut(rule, " ")
+	if isDirective(word+" ") || word == "Do" {
+		return strings.ToLower(word) + " " + rest
+	}
+	return rule
+}
+
+func (d *draft) apply(edit Edit, err error) error {
+	if err == nil {
+		d.edits, d.repo = append(d.edits, edit), d.repo.With(edit)
+	}
+	return err
+}
+
+func (d *draft) because(format string, args ...any) {
+	d.reasons = append(d.reasons, fmt.Sprintf(format, args...))
+}
+
+func (d *draft) change(target retro.Target) Change {
+	return Change{Lesson: d.lesson, Target: target, Reason: strings.Join(d.reasons, " "), Edits: Merge(d.edits), Replaced: d.replaced}
+}

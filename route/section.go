@@ -1,0 +1,206 @@
+package route
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"harness/route/markdown"
+)
+
+// spot is a place in a document for a new rule. Without a section, the rule needs a new one.
+type spot struct {
+	doc     *Document
+	section *markdown.Section
+	// list is a list of rules in the section, if it has one.
+	list *markdown.Block
+	fit  float64
+}
+
+// Scores of a spot. A general list of rules is the bar that a section on a topic has to beat.
+const (
+	minFit     = 1.5
+	generalFit = 1.0
+	listFit    = 1.0
+	topicFit   = 3.0
+	hintFit    = 6.0
+)
+
+// bestSpot finds the section that fits a rule best. The hint is a heading that the miner found fitting.
+func bestSpot(doc *Document, rule, hint string) spot {
+	about := subjectOf(rule)
+	best := spot{doc: doc}
+	for _, section := range doc.Sections {
+		if section.Managed || negativeLead().MatchString(section.Title) && !negation().MatchString(rule) {
+			continue
+		}
+		candidate := spot{doc: doc, section: section, fit: headingFit(doc, section, about)}
+		if hint != "" && strings.EqualFold(strings.Trim(hint, "# "), section.Title) {
+			candidate.fit = hintFit
+		}
+		list, closeness := ruleList(section, rule, about)
+		switch {
+		case list != nil:
+			candidate.list, candidate.fit = list, candidate.fit+listFit+closeness
+		case len(section.Blocks) == 0 && isParent(doc, section), isDescriptive(section):
+			continue
+		}
+		if candidate.fit >= minFit && candidate.fit > best.fit {
+			best = candidate
+		}
+	}
+	return best
+}
+
+// headingFit rewards a heading for naming the rule's subject, and marks it down for each word that narrows it to
+// something else: a rule about tests belongs under "Testing", not under "Load testing".
+func headingFit(doc *Document, section *markdown.Section, about subject) float64 {
+	if isTitle(doc, section) {
+		// The list under the title is the home of every rule only in a file that has no sections.
+		if slices.ContainsFunc(doc.Sections, func(s *markdown.Section) bool { return !isTitle(doc, s) && !s.Managed }) {
+			return 0
+		}
+		return generalFit
+	}
+	fit := 0.0
+	for s, weight := section, 1.0; !isTitle(doc, s); s, weight = s.Parent, weight*0.75 {
+		match, narrowing := readHeading(s.Title, about)
+		fit = max(fit, match*weight) - narrowing
+		if narrowing > 0 && s != section {
+			break
+		}
+	}
+	return fit
+}
+
+func readHeading(title string, about subject) (match, narrowing float64) {
+	// "Build and test" is the home of both; "Build tests" is narrower than either.
+	parts := strings.Split(strings.NewReplacer(" and ", ",", "&", ",", " / ", ",", " + ", ",").Replace(strings.ToLower(title)), ",")
+	for i, part := range parts {
+		partMatch, partNarrowing := 0.0, 0.0
+		for _, term := range termsOf(part) {
+			switch headed := about.headed(term); {
+			case headed > 0:
+				partMatch = max(partMatch, topicFit*headed)
+			case slices.Contains(ruleWords(), term):
+				partMatch = max(partMatch, generalFit)
+			case slices.Contains(plainWords(), term):
+			case slices.Contains(about.terms, term):
+				partMatch = max(partMatch, topicFit*0.75)
+			default:
+				partNarrowing += 2
+			}
+		}
+		if i == 0 || partMatch-partNarrowing > match-narrowing {
+			match, narrowing = partMatch, partNarrowing
+		}
+	}
+	return match, narrowing
+}
+
+// isTitle reports whether the section is the text before any heading, or under the heading of the whole file.
+func isTitle(doc *Document, section *markdown.Section) bool {
+	return section.Level == 0 || section == doc.Sections[1] && (section.Level == 1 || strings.HasSuffix(section.Title, ".md"))
+}
+
+func isParent(doc *Document, section *markdown.Section) bool {
+	return slices.ContainsFunc(doc.Sections, func(s *markdown.Section) bool { return s.Parent == section })
+}
+
+func isDescriptive(section *markdown.Section) bool {
+	return sharedTerms(termsOf(section.Title), descriptiveWords()) > 0
+}
+
+// ruleList picks the section's list of rules that is closest to the new one. Closeness runs from 0 to 1.
+func ruleList(section *markdown.Section, rule string, about subject) (best *markdown.Block, closeness float64) {
+	for _, block := range section.Blocks {
+		if !holdsRules(section, block) || !leadAdmits(block, rule, about) {
+			continue
+		}
+		near := 0.0
+		for _, item := range block.Items {
+			if about.near(item.Text) {
+				near++
+			}
+		}
+		if near /= float64(len(block.Items) + 1); best == nil || near > closeness {
+			best, closeness = block, near
+		}
+	}
+	return best, closeness
+}
+
+// holdsRules tells a list of rules from steps, a checklist, or a catalogue of files, commands or links.
+func holdsRules(section *markdown.Section, block *markdown.Block) bool {
+	if block.Managed || len(block.Items) == 0 || strings.HasPrefix(block.Items[0].Text, "[") {
+		return false
+	}
+	directives, entries := 0, 0
+	for _, item := range block.Items {
+		switch plain := withoutLabel(item.Text); {
+		case isEntry(plain):
+			entries++
+		case isDirective(item.Text):
+			directives++
+		}
+	}
+	titled := sharedTerms(termsOf(section.Title), ruleWords()) > 0
+	switch {
+	case block.Kind == markdown.Steps:
+		return titled && 2*directives >= len(block.Items) && block.Items[0].Lead == ""
+	case isDescriptive(section) && !titled:
+		return false
+	}
+	return 5*directives >= 2*len(block.Items) || (titled || directives > 0) && 3*entries < len(block.Items)
+}
+
+// isEntry reports whether an item is a name with its description, such as "`cmd/`: the commands" or "Test: `make test`".
+func isEntry(item string) bool {
+	masked := markdown.WithoutCode(item)
+	name, rest, found := strings.Cut(strings.NewReplacer(" - ", ": ", " — ", ": ", " – ", ": ", "*", "").Replace(masked), ": ")
+	isCode := func(text string) bool { return strings.Trim(text, "`,. ") == "" }
+	return isCode(name) || found && !modal().MatchString(item) && (isCode(rest) || strings.HasPrefix(name, "`") || strings.HasSuffix(name, "/"))
+}
+
+// leadAdmits reports whether the rule can follow what introduces a list. Under "When you add a flag:" it would
+// be narrowed, and under "Never:" turned round.
+func leadAdmits(list *markdown.Block, rule string, about subject) bool {
+	first := list.Items[0]
+	if isNegatedBy(first) {
+		return negation().MatchString(rule) && negation().MatchString(first.Text)
+	}
+	sentences := markdown.Sentences(first.Lead)
+	if len(sentences) == 0 {
+		return true
+	}
+	lead := sentences[len(sentences)-1]
+	if !strings.HasSuffix(strings.TrimRight(lead, "*_"), ":") && !strings.HasSuffix(lead, "**") && !strings.HasSuffix(lead, "：") {
+		return true
+	}
+	match, narrowing := readHeading(lead, about)
+	return match > 0 && narrowing == 0
+}
+
+// add writes text at the spot, or under a new heading with the given title.
+func (s spot) add(text, title string) (Edit, error) {
+	switch {
+	case s.list != nil:
+		return s.doc.edited(s.doc.AddItem(s.list, text))
+	case s.section != nil:
+		return s.doc.edited(s.doc.AddToSection(s.section, text))
+	}
+	// A heading of that name that scored too low is still better than a second one.
+	for _, section := range s.doc.Sections {
+		if strings.EqualFold(section.Title, title) && !section.Managed && isTitle(s.doc, section.Parent) {
+			return s.doc.edited(s.doc.AddToSection(section, text))
+		}
+	}
+	return s.doc.edited(s.doc.AddSection(title, text))
+}
+
+func (s spot) String() string {
+	if s.section == nil || isTitle(s.doc, s.section) {
+		return s.doc.Path
+	}
+	return fmt.Sprintf("%q in %s", s.section.Title, s.doc.Path)
+}

@@ -1,0 +1,113 @@
+package route
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"harness/retro"
+)
+
+// A topic is what a team would put under one heading. Headings name a topic; rules more often name its things.
+type topic struct {
+	title         string
+	names, things []string
+}
+
+var topics = sync.OnceValue(func() []topic {
+	define := func(title, names, things string) topic {
+		return topic{title, termsOf(names), termsOf(names + " " + things)}
+	}
+	return []topic{
+		define("Testing", "test testing qa", "spec mock stub fixture coverage assert assertion e2e snapshot pytest vitest jest flaky testify"),
+		define("Git", "git commit branch pr prs pull vcs", "push rebase merge amend squash worktree force-push changelog changeset stash"),
+		define("Documentation", "documentation docs", "readme docstring doc changelog"),
+		define("Dependencies", "dependency deps package tooling toolchain", "npm pnpm yarn bun uv pip poetry install lockfile vendor"),
+		define("Code style", "style code coding naming format formatting lint", "name import export type comment function variable class const enum indent quote any println console.log"),
+		define("Errors", "error logging", "exception panic unwrap log logger throw"),
+		define("Security", "security safety secret", "credential password token .env"),
+		define("Database", "database db migration sql", "schema query orm"),
+		define("Interface", "ui frontend styling css", "component tailwind button colour color icon"),
+		define("Releases", "release deployment deploy versioning publishing", "publish tag bump production"),
+		define("Commands", "command build script", "make task just npm pnpm yarn bun uv cargo lint compile regenerate"),
+	}
+})
+
+// ruleWords make a heading the home of any rule; plainWords narrow nothing; a heading with one of
+// descriptiveWords says how things are, not what to do.
+var (
+	ruleWords = sync.OnceValue(func() []string {
+		return termsOf("rules conventions guidelines standards principles practices gotchas pitfalls constraints instructions " +
+			"guardrails policy preferences agreements notes tips reminders expectations boundaries guidance important non-negotiables " +
+			"reglas convenciones regras convenções regeln konventionen règles правила 规范 规则 约定 注意 規約 ルール 규칙")
+	})
+	plainWords = sync.OnceValue(func() []string {
+		return termsOf("general key core critical common best development dev developer agent ai claude codex assistant working work " +
+			"guide workflow contributor contributing contribution engineering global hard golden mandatory essential additional " +
+			"things know follow requirements request message management handling quality patterns writing operating local 开发 事项 事項")
+	})
+	descriptiveWords = sync.OnceValue(func() []string {
+		return termsOf("structure layout architecture overview stack directory directories files map reference resources links " +
+			"history status roadmap todo example glossary contents template recent checklist prerequisites installation troubleshooting")
+	})
+)
+
+// termsOf reduces text to stems. A command or path also counts by its parts.
+func termsOf(text string) []string {
+	terms := retro.MeaningOf(text).Terms()
+	terms = append(terms, retro.MeaningOf(strings.NewReplacer("/", " ", "_", " ").Replace(text)).Terms()...)
+	terms = slices.DeleteFunc(terms, func(term string) bool { return strings.Contains(term, "/") || strings.Trim(term, "0123456789.") == "" })
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+func sharedTerms(a, b []string) int {
+	shared := 0
+	for _, term := range a {
+		if slices.Contains(b, term) {
+			shared++
+		}
+	}
+	return shared
+}
+
+// subject is what a rule is about.
+type subject struct {
+	terms []string
+	// weights says how much of the rule belongs to each topic; the main topic has 1.
+	weights []float64
+}
+
+func subjectOf(rule string) subject {
+	s := subject{terms: termsOf(rule)}
+	for _, topic := range topics() {
+		s.weights = append(s.weights, float64(sharedTerms(s.terms, topic.things)))
+	}
+	top := max(1, slices.Max(s.weights))
+	for i := range s.weights {
+		s.weights[i] /= top
+	}
+	return s
+}
+
+// headed is how well a heading's term names one of the rule's topics.
+func (s subject) headed(term string) float64 {
+	best := 0.0
+	for i, topic := range topics() {
+		if slices.Contains(topic.names, term) {
+			best = max(best, s.weights[i])
+		}
+	}
+	return best
+}
+
+// near reports whether text is about the rule's main topic, or shares two of its terms.
+func (s subject) near(text string) bool {
+	terms := termsOf(text)
+	for i, topic := range topics() {
+		if s.weights[i] == 1 && sharedTerms(terms, topic.things) > 0 {
+			return true
+		}
+	}
+	return sharedTerms(terms, s.terms) >= 2
+}
