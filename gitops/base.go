@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,15 +31,10 @@ func (r *Repo) FetchBase(ctx context.Context) (Base, error) {
 	if !ok {
 		return r.KnownBase(ctx)
 	}
-	listing, err := r.git(ctx, "ls-remote", "--symref", "--", remote.target, "HEAD")
+	base, err := r.remoteBase(ctx, remote)
 	if err != nil {
-		return Base{}, explain(err, "")
+		return Base{}, err
 	}
-	head := strings.Fields(listing) // ref: refs/heads/BRANCH HEAD COMMIT HEAD
-	if len(head) < 5 || head[0] != "ref:" || head[2] != "HEAD" {
-		return Base{}, fmt.Errorf("the remote %s has no default branch yet; push one first", remote.Name)
-	}
-	base := Base{Remote: remote.Name, Branch: strings.TrimPrefix(head[1], "refs/heads/"), Commit: head[3]}
 	local := basePrefix(remote) + base.Branch
 
 	earlier, err := r.refs(ctx, basePrefix(remote))
@@ -53,25 +49,44 @@ func (r *Repo) FetchBase(ctx context.Context) (Base, error) {
 		}
 	}
 	if earlier.named(local).commit != base.Commit {
-		base.Commit, err = r.fetch(ctx, remote, head[1], local)
+		base.Commit, err = r.fetch(ctx, remote, "refs/heads/"+base.Branch, local)
 	}
 	return base, err
+}
+
+func (r *Repo) remoteBase(ctx context.Context, remote Remote) (Base, error) {
+	listing, err := r.git(ctx, "ls-remote", "--symref", "--", remote.target, "HEAD")
+	if err != nil {
+		return Base{}, explain(err, "")
+	}
+	// ref: refs/heads/BRANCH HEAD COMMIT HEAD
+	if head := strings.Fields(listing); len(head) >= 5 && head[0] == "ref:" && head[2] == "HEAD" {
+		return Base{remote.Name, strings.TrimPrefix(head[1], "refs/heads/"), head[3]}, nil
+	}
+	// A plain bare repository's HEAD may name a branch that was never pushed.
+	for _, branch := range r.usualBranches() {
+		if commit, err := r.RemoteBranch(ctx, remote, branch); err != nil || commit != "" {
+			return Base{remote.Name, branch, commit}, err
+		}
+	}
+	return Base{}, fmt.Errorf("the remote %s has no default branch yet; push one first", remote.Name)
+}
+
+// usualBranches are the likely names of a default branch that nothing points to.
+func (r *Repo) usualBranches() []string {
+	return []string{cmp.Or(r.Config("init.defaultbranch"), "main"), "main", "master", "trunk"}
 }
 
 // KnownBase is the base as far as the clone knows it, with no network: the
 // newer of the remote-tracking branch and the last FetchBase. When it knows
 // neither, it is the local default branch, else HEAD.
 func (r *Repo) KnownBase(ctx context.Context) (Base, error) {
-	usual := []string{"main", "master", "trunk"}
-	if name := r.Config("init.defaultbranch"); name != "" {
-		usual = append([]string{name}, usual...)
-	}
 	if remote, ok := r.BaseRemote(); ok {
-		if base, err := r.trackedBase(ctx, remote, usual); err != nil || base.Commit != "" {
+		if base, err := r.trackedBase(ctx, remote); err != nil || base.Commit != "" {
 			return base, err
 		}
 	}
-	for _, branch := range append(usual, "") {
+	for _, branch := range append(r.usualBranches(), "") {
 		revision := "refs/heads/" + branch
 		if branch == "" {
 			branch, revision = r.Branch(), "HEAD"
@@ -84,7 +99,7 @@ func (r *Repo) KnownBase(ctx context.Context) (Base, error) {
 }
 
 // trackedBase returns no commit when the clone does not know the remote's default branch.
-func (r *Repo) trackedBase(ctx context.Context, remote Remote, candidates []string) (Base, error) {
+func (r *Repo) trackedBase(ctx context.Context, remote Remote) (Base, error) {
 	tracking := "refs/remotes/" + remote.Name + "/"
 	refs, err := r.refs(ctx, basePrefix(remote), tracking+"HEAD")
 	if err != nil {
@@ -108,7 +123,7 @@ func (r *Repo) trackedBase(ctx context.Context, remote Remote, candidates []stri
 		base.Branch, base.Commit = branch, head.commit
 		return base, nil
 	}
-	for _, base.Branch = range candidates {
+	for _, base.Branch = range r.usualBranches() {
 		if base.Commit, err = r.Resolve(ctx, tracking+base.Branch); !errors.Is(err, ErrUnknownRevision) {
 			return base, err
 		}

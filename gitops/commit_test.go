@@ -96,3 +96,20 @@ func TestHistory(t *testing.T) {
 		t.Error("wrong ancestry")
 	}
 }
+
+func TestOddNamesInTheBaseSurvive(t *testing.T) {
+	at, ctx := gittest.New(t, map[string]string{`back\slash`: "", "tab\t": "", "e/Icon\r": "", "a:b": "", "con": "", "d.": ""}), t.Context()
+	repo := open(t, at)
+	commit := must(repo.Commit(ctx, "HEAD", "x", file("d/new", "1")))
+	if got := at.Git("diff", "--name-only", "HEAD", commit); got != "d/new" {
+		t.Errorf("git sees %q", got)
+	}
+	if got := must(repo.Changes(ctx, "HEAD", commit)); len(got) != 1 {
+		t.Errorf("changes = %+v", got)
+	}
+	// A change to such a file must not hide from a check of the diff.
+	edited := at.Commit("Edit", map[string]string{"tab\t": "1", "e/Icon\r": "1", "z": "1"})
+	if got := must(repo.Changes(ctx, edited+"~", edited)); len(got) != 3 {
+		t.Errorf("changes = %+v", got)
+	}
+}

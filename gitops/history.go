@@ -36,7 +36,7 @@ type LogQuery struct {
 // Log lists commits, newest first. In a shallow clone it ends at the boundary.
 func (r *Repo) Log(ctx context.Context, query LogQuery) ([]Commit, error) {
 	args := []string{"log", "-z", "--format=%H%x00%P%x00%ct%x00%an%x00%ae%x00%s%x00%B", "--encoding=UTF-8",
-		"--no-patch", "--no-show-signature", "--no-follow", "--no-textconv", "--no-renames"}
+		"--root", "--no-patch", "--no-show-signature", "--no-follow", "--no-textconv", "--no-renames"}
 	if query.Limit > 0 {
 		args = append(args, "--max-count="+strconv.Itoa(query.Limit))
 	}

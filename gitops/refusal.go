@@ -12,6 +12,7 @@ var (
 	ErrRefClash      = errors.New("the branch name clashes with an existing branch, as a/b does with a")
 	ErrCheckedOut    = errors.New("the branch is checked out")
 	ErrNoRemoteRef   = errors.New("the remote has no such ref")
+	ErrShallow       = errors.New("the remote lacks history that this shallow clone cannot send; sync your fork or run `git fetch --unshallow`")
 	ErrPermission    = errors.New("the remote denied access")
 	ErrWorkflowScope = errors.New("the token may not change workflow files; run `gh auth refresh --scopes workflow`")
 )
@@ -32,6 +33,7 @@ func explain(err error, report string) error {
 		{ErrWorkflowScope, []string{"to create or update workflow"}},
 		{ErrRefClash, []string{"exists; cannot create", "directory file conflict", "refname conflict"}},
 		{ErrStale, []string{"(stale info)", "but expected", "reference already exists", "unable to resolve reference", "incorrect old value"}},
+		{ErrShallow, []string{"shallow update not allowed"}},
 		{ErrNoRemoteRef, []string{"couldn't find remote ref"}},
 		{ErrPermission, []string{"Permission to ", "Permission denied (", "returned error: 403", "Authentication failed",
 			"could not read Username", "could not read Password", "Repository not found", "Write access to repository not granted"}},

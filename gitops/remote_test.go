@@ -1,6 +1,9 @@
 package gitops_test
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"harness/gitops"
@@ -119,5 +122,38 @@ func TestLocalBranches(t *testing.T) {
 		if repo.SetBranch(ctx, name, one, "") == nil {
 			t.Errorf("made the branch %q", name)
 		}
+	}
+}
+
+func TestRemoteWhoseHeadIsUnborn(t *testing.T) {
+	at, origin := gittest.New(t, map[string]string{"a": ""}), gittest.At(t, t.TempDir())
+	origin.Git("init", "--bare", "--initial-branch=master")
+	at.Git("remote", "add", "origin", origin.Dir)
+	if _, err := open(t, at).FetchBase(t.Context()); err == nil || !strings.Contains(err.Error(), "push one first") {
+		t.Errorf("an empty remote gave %v", err)
+	}
+	at.Git("push", "origin", "main")
+	if got := must(open(t, at).FetchBase(t.Context())); got.Remote != "origin" || got.Branch != "main" {
+		t.Errorf("base = %+v", got)
+	}
+}
+
+func TestShallowPushToAStaleFork(t *testing.T) {
+	origin := gittest.New(t, map[string]string{"a": ""})
+	fork := origin.Clone("--bare")
+	origin.Commit("Second", nil)
+	origin.Commit("Third", nil)
+	repo := open(t, origin.Clone("--depth=1"))
+	wantErr(t, repo.Push(t.Context(), repo.RemoteAt(fork.Dir), "retro/a", "HEAD", ""), gitops.ErrShallow)
+}
+
+func TestErrorsHideATokenInTheURL(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	defer server.Close()
+	repo := open(t, gittest.New(t, nil))
+	_, err := repo.RemoteBranch(t.Context(), repo.RemoteAt("http://s3cret@"+server.Listener.Addr().String()+"/a/b"), "main")
+	wantErr(t, err, gitops.ErrPermission)
+	if strings.Contains(err.Error(), "s3cret") {
+		t.Error(err)
 	}
 }

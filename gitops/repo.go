@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +62,9 @@ func (e *gitError) Error() string {
 	if errors.Is(e.cause, exec.ErrNotFound) {
 		return "git is not on PATH; install git 2.31 or newer"
 	}
-	return "git " + e.command + ": " + cmp.Or(strings.TrimSpace(e.stderr), e.cause.Error())
+	// git hides a password in a URL, but not a token that stands in the user's place.
+	stderr := regexp.MustCompile(`(https?://)[^/\s]*@`).ReplaceAllString(strings.TrimSpace(e.stderr), "$1")
+	return "git " + e.command + ": " + cmp.Or(stderr, e.cause.Error())
 }
 
 func (e *gitError) Unwrap() error { return e.cause }

@@ -97,11 +97,11 @@ func failure(err error, action string, args ...any) error {
 	} else if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	} else if reply, ok := errors.AsType[*gh.ErrorResponse](err); ok {
-		message := cmp.Or(reply.Message, http.StatusText(reply.Response.StatusCode))
+		messages := []string{cmp.Or(reply.Message, http.StatusText(reply.Response.StatusCode))}
 		for _, detail := range reply.Errors {
-			message += "; " + cmp.Or(detail.Message, detail.Field+" "+detail.Code)
+			messages = append(messages, cmp.Or(detail.Message, detail.Field+" "+detail.Code))
 		}
-		err = &Error{reply.Response.StatusCode, message}
+		err = &Error{reply.Response.StatusCode, strings.Join(messages, "; ")}
 	}
 	return fmt.Errorf("%s: %w", fmt.Sprintf(action, args...), err)
 }

@@ -3,6 +3,7 @@ package githubtest
 import (
 	"errors"
 	"net/http"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -123,8 +124,8 @@ func (s *Server) mustRepo(name string) *Repo {
 	return repo
 }
 
-func (r *Repo) owner() string     { return r.Name[:strings.Index(r.Name, "/")] }
-func (r *Repo) shortName() string { return r.Name[strings.Index(r.Name, "/")+1:] }
+func (r *Repo) owner() string     { return path.Dir(r.Name) }
+func (r *Repo) shortName() string { return path.Base(r.Name) }
 
 // access takes nil for an anonymous caller.
 func (r *Repo) access(user *User) Access {
