@@ -50,12 +50,17 @@ type Earlier struct {
 	Status Status
 }
 
+// MayShow reports whether evidence may go to a host's provider unasked: it is from that host's session, or from none.
+func MayShow(evidence retro.Evidence, host string) bool {
+	return evidence.Host == "" || evidence.Host == host
+}
+
 // shownTo lists the earlier lessons that a host's provider may see: those already published, and those that came
 // from its own sessions.
 func (k Known) shownTo(host string) []Earlier {
 	return slices.DeleteFunc(slices.Clone(k.Earlier), func(e Earlier) bool {
 		foreign := slices.ContainsFunc(e.Lesson.Evidence, func(evidence retro.Evidence) bool {
-			return evidence.Host != host && (e.Status == Candidate || evidence.Quote != "")
+			return !MayShow(evidence, host) && (e.Status == Candidate || evidence.Quote != "")
 		})
 		return foreign && e.Status != Proposed && !k.ChosenMiner
 	})

@@ -12,17 +12,19 @@ import (
 // MaxPrompt is the size of the largest prompt, in bytes.
 const MaxPrompt = 100_000
 
+// Closing ends a prompt, just before its schema.
+const Closing = "\n# Answer\n\nReply with one JSON object that fits this schema, and nothing else.\n\n"
+
 const (
 	// ruleChars is how much of a written rule a prompt shows.
 	ruleChars = 200
-	closing   = "\n# Answer\n\nReply with one JSON object that fits this schema, and nothing else.\n\n"
 	noRecord  = "\nThis session left no transcript. In place of a digest, use the conversation that you are in, and quote the person exactly.\n"
 )
 
 // Prompts returns what a model is asked about the record: one prompt, or several for a very long session.
 func Prompts(record *Record, known Known) []string {
 	head := templates.Miner + record.clean(background(record, known)) + "\n# Messages\n"
-	tail := closing + templates.MinerSchema
+	tail := Closing + templates.MinerSchema
 	if record.source == retro.FromContext {
 		return []string{head + noRecord + tail}
 	}
