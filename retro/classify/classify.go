@@ -2,8 +2,7 @@
 package classify
 
 import (
-	"slices"
-	"strings"
+	"math"
 
 	"harness/retro/session"
 )
@@ -43,20 +42,36 @@ type Result struct {
 	// Score, from 0 to 1, is how likely the message is to be a lesson.
 	Score float64
 	// Remember is true if the person asks outright for something to be remembered.
-	Remember bool
+	Remember  bool
+	Sentences []Sentence
 }
 
+// Score judges a message with the trained model.
+func Score(message Message) Result { return Trained().Score(message) }
+
 // Score judges a message. It reads only the start and end of a long one.
-func Score(message Message) Result {
-	text := " " + strings.ToLower(message.Text[:min(len(message.Text), 1000)])
-	has := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase) })
+func (m Model) Score(message Message) Result {
+	sentences := split(message.Text)
+	bag := bagOf(message, sentences)
+	each, lesson := m.Odds(LessonHead, bag)
+	_, pushBack := m.Odds(PushBackHead, bag)
+	thresholds := m.thresholds()
+	result := Result{Class: None, Score: probability(lesson), Sentences: sentences}
+	for i, odds := range each {
+		sentences[i].Score, sentences[i].Sure = probability(odds), math.Log(odds) >= thresholds.Sure
+		result.Remember = result.Remember || sentences[i].asksToRemember()
 	}
-	switch remember := has("remember this", "remember that", "remember:", "from now on"); {
-	case remember || has("always ", "never ", "we use ", "in this repo", "一律"):
-		return Result{Class: Lesson, Score: 0.7, Remember: remember}
-	case message.AfterInterrupt || message.Rejection || has("no,", "don't ", "still ", "instead", "revert"):
-		return Result{Class: OneOff, Score: 0.1}
+	switch {
+	case math.Log(lesson) >= thresholds.Lesson:
+		result.Class = Lesson
+	case math.Log(pushBack) >= thresholds.PushBack:
+		result.Class = OneOff
 	}
-	return Result{Class: None}
+	return result
+}
+
+func probability(odds float64) float64 { return 1 - 1/(1+odds) }
+
+func (s Sentence) asksToRemember() bool {
+	return !s.Pasted && s.Cues.Has(Remember) && !s.Cues.Has(Question|ForNow)
 }

@@ -2,8 +2,9 @@
 package embedded
 
 import (
+	"cmp"
+	"slices"
 	"strings"
-	"unicode"
 
 	"harness/retro"
 	"harness/retro/classify"
@@ -13,23 +14,120 @@ import (
 // Mine returns the lessons in a session's events, which the caller has redacted. It draws on classify.Kinds.
 // A lesson that it is unsure of, or cannot word as a rule, is tentative.
 func Mine(ref session.Ref, events []session.Event) []retro.Lesson {
+	return MineWith(classify.Trained(), ref, events)
+}
+
+// MineWith is Mine with a given model, so that the trainer can measure one on messages that it has not seen.
+func MineWith(model classify.Model, ref session.Ref, events []session.Event) []retro.Lesson {
 	var lessons []retro.Lesson
 	var tracker classify.Tracker
 	for _, event := range events {
 		message, ok := tracker.Observe(event)
-		if !ok || classify.Score(message).Class != classify.Lesson {
+		if !ok {
 			continue
 		}
-		rule := []rune(strings.TrimRight(retro.Clip(event.Text, 200), ".!") + ".")
-		rule[0] = unicode.ToUpper(rule[0])
-		lessons = append(lessons, retro.Lesson{
-			ID: retro.NewID(string(rule)), Rule: string(rule), Action: retro.Add, Scope: retro.ScopeRepository,
-			Target: retro.Agents, Explicit: true, Tentative: len(rule) > 200,
-			Evidence: []retro.Evidence{{
-				Source: retro.FromSession, Host: ref.Host, Session: ref.ID, Event: event.ID, Turn: event.Turn,
-				Time: event.Time, Quote: event.Text, Verified: true,
-			}},
-		})
+		result := model.Score(message)
+		if result.Class != classify.Lesson {
+			continue
+		}
+		for _, found := range statements(message.Text, result.Sentences) {
+			lesson := found.lesson()
+			lesson.Evidence = []retro.Evidence{evidence(ref, event, found.quote)}
+			// The prompt of a headless run is a program's template more often than a person's correction.
+			lesson.Tentative = lesson.Tentative || event.Via == session.Scripted && message.First
+			if message.AfterInterrupt || message.Rejection {
+				lesson.Cost = 1
+			}
+			lessons = append(lessons, lesson)
+		}
 	}
 	return lessons
+}
+
+func evidence(ref session.Ref, event session.Event, quote string) retro.Evidence {
+	source := retro.FromSession
+	if event.Via == session.Review {
+		source = retro.FromReview
+	}
+	return retro.Evidence{
+		Source: source, Host: ref.Host, Session: ref.ID, Event: event.ID, Turn: event.Turn, Time: event.Time,
+		Link: event.Link, Quote: quote, Verified: true,
+	}
+}
+
+// statement is the part of a message that holds one lesson.
+type statement struct {
+	quote string
+	cues  classify.Cue
+	// rule is empty if the quote cannot be worded as one.
+	rule string
+	sure bool
+}
+
+// standing are the cues by which a person says that a point outlasts the task.
+const standing = classify.Standing | classify.Never | classify.Whenever | classify.Here | classify.Custom | classify.Remember
+
+// statements returns the sure rules in a message or, if it has none, the sentence most like a lesson.
+func statements(text string, sentences []classify.Sentence) []statement {
+	sentences = slices.DeleteFunc(sentences, func(s classify.Sentence) bool { return s.Pasted })
+	if len(sentences) == 0 {
+		return nil
+	}
+	var sure []statement
+	for i := 0; i < len(sentences); i++ {
+		s := sentences[i]
+		found := statement{quote: s.Text, cues: s.Cues, rule: ruleOf(s.Text), sure: s.Sure}
+		if i+1 < len(sentences) && completes(s, sentences[i+1]) {
+			next := sentences[i+1]
+			if rule := ruleOf(strings.TrimRight(s.Text, ".!") + "; " + next.Text); rule != "" && rule != found.rule {
+				found = statement{text[s.Start : next.Start+len(next.Text)], s.Cues | next.Cues, rule, s.Sure || next.Sure}
+				i++
+			}
+		}
+		if found.sure && found.rule != "" {
+			sure = append(sure, found)
+		}
+	}
+	if len(sure) > 0 {
+		return sure
+	}
+	best := slices.MaxFunc(sentences, func(a, b classify.Sentence) int { return cmp.Compare(a.Score, b.Score) })
+	return []statement{{quote: best.Text, cues: best.Cues, rule: ruleOf(best.Text)}}
+}
+
+// completes reports whether next belongs to the rule that s begins: it gives the alternative, or an exception.
+func completes(s, next classify.Sentence) bool {
+	forbids := classify.Prohibit | classify.Never
+	return s.Cues.Has(forbids) && !next.Cues.Has(forbids) && next.Cues.Has(classify.Contrast|classify.Use) ||
+		grammar().exception.MatchString(next.Text)
+}
+
+func (s statement) lesson() retro.Lesson {
+	const maxDraft = 200
+	lesson := Stated(cmp.Or(s.rule, retro.Clip(s.quote, maxDraft)))
+	lesson.Scope, lesson.Target = home(s.cues, lesson.Target)
+	lesson.Explicit = s.rule != "" && s.cues.Has(standing)
+	lesson.Tentative = !s.sure
+	return lesson
+}
+
+// Stated returns the lesson of a rule that is already worded, with the scope and check that its words make plain.
+func Stated(rule string) retro.Lesson {
+	lesson := retro.Lesson{ID: retro.NewID(rule), Rule: rule, Action: retro.Add, Target: retro.Agents, Explicit: true}
+	if lesson.Recipe = recipeOf(rule); lesson.Recipe != nil {
+		lesson.Target = lesson.Recipe.Target()
+	}
+	lesson.Scope, lesson.Target = home(classify.CuesOf(rule), lesson.Target)
+	return lesson
+}
+
+// home keeps what is about one person or one machine out of the shared repository.
+func home(cues classify.Cue, target retro.Target) (retro.Scope, retro.Target) {
+	switch {
+	case cues.Has(classify.Machine):
+		return retro.ScopeMachine, retro.User
+	case cues.Has(classify.Tone) && !cues.Has(classify.Git|classify.Docs|classify.Craft|classify.Checks):
+		return retro.ScopePerson, retro.User
+	}
+	return retro.ScopeRepository, target
 }

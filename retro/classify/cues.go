@@ -1,0 +1,149 @@
+package classify
+
+import (
+	"strings"
+	"sync"
+)
+
+// Cue is a set of general kinds of wording. Cues let a few hundred lessons teach the model about words, and
+// languages, that none of them holds.
+type Cue uint64
+
+// The cues. The lexicon lists the phrases of each.
+const (
+	// How a thing is said.
+	Standing Cue = 1 << iota
+	Never
+	Whenever
+	Here
+	Custom
+	Prefer
+	Prohibit
+	Contrast
+	Must
+	Universal
+	Use
+	Remember
+	Reminder
+	Habit
+	Challenge
+	Dislike
+	Reason
+	ForNow
+	Deny
+	Undo
+	Failure
+	Still
+	Doubt
+	Anger
+	Approve
+	Request
+	Question
+	Hedge
+	Pointing
+	Speaker
+	Past
+
+	// What it is about.
+	RuleFile
+	Git
+	Checks
+	Tool
+	Craft
+	Layout
+	Docs
+	Conduct
+	Safety
+	Tone
+	Machine
+	Product
+
+	// Work is every subject that is about how to work.
+	Work = RuleFile | Git | Checks | Tool | Craft | Layout | Docs | Conduct | Safety | Tone | Machine
+)
+
+// Has reports whether c includes any of the given cues.
+func (c Cue) Has(cues Cue) bool { return c&cues != 0 }
+
+// CuesOf returns the cues in a short text.
+func CuesOf(text string) Cue { return wordsOf(text).cues() }
+
+// entry is a cue's phrases in normal form, separated by semicolons or line ends. "(a|b)" gives alternatives, a leading
+// "^" ties a phrase to the start of a clause, and a trailing "*" lets a single word have any ending.
+type entry struct {
+	cue     Cue
+	phrases string
+}
+
+// meaning is what one key of the lexicon stands for.
+type meaning struct{ anywhere, opening, stem Cue }
+
+const maxPhraseBytes, minStemBytes = 28, 4
+
+var lexicon = sync.OnceValue(func() map[string]meaning {
+	index := make(map[string]meaning, 6000)
+	for _, entries := range [][]entry{manners, subjects} {
+		for _, e := range entries {
+			for pattern := range strings.FieldsFuncSeq(e.phrases, func(r rune) bool { return r == ';' || r == '\n' }) {
+				expand(strings.TrimSpace(pattern), func(phrase string) {
+					key := strings.Trim(phrase, "^*")
+					m := index[key]
+					switch {
+					case strings.HasPrefix(phrase, "^"):
+						m.opening |= e.cue
+					case strings.HasSuffix(phrase, "*"):
+						m.stem |= e.cue
+					default:
+						m.anywhere |= e.cue
+					}
+					index[key] = m
+				})
+			}
+		}
+	}
+	return index
+})
+
+func expand(pattern string, visit func(phrase string)) {
+	before, rest, found := strings.Cut(pattern, "(")
+	if !found {
+		visit(pattern)
+		return
+	}
+	choices, after, _ := strings.Cut(rest, ")")
+	for choice := range strings.SplitSeq(choices, "|") {
+		expand(before+choice+after, visit)
+	}
+}
+
+func (w words) cues() Cue {
+	index := lexicon()
+	var cues Cue
+	opening := true
+	for i := range w.spans {
+		word := w.at(i)
+		for end := minStemBytes; end <= min(len(word), maxPhraseBytes); end++ {
+			cues |= index[word[:end]].stem
+		}
+		for last := i; last < len(w.spans) && len(w.run(i, last)) <= maxPhraseBytes; last++ {
+			m := index[w.run(i, last)]
+			cues |= m.anywhere
+			if opening {
+				cues |= m.opening
+			}
+		}
+		opening = opensClause(word, opening)
+	}
+	return cues
+}
+
+// opensClause reports whether the word after this one starts a clause.
+func opensClause(word string, opening bool) bool {
+	switch word {
+	case ",", ":", "!", "(", "and", "but", "so", "please", "pls", "plz":
+		return true
+	case "also", "just", "then", "ok", "okay", "yes", "oh", "hey", "btw", "well", "actually", "lets", "<number>":
+		return opening
+	}
+	return false
+}

@@ -1,0 +1,49 @@
+package classify
+
+// subjects lists the words that show what a sentence is about, in the same languages as manners.
+var subjects = []entry{
+	{RuleFile, `<rules>; (claude|agents) md; claudemd; cursorrules; (cursor|a|the|your|project|this) rule(|s); your (memory|instructions|guidelines)
+		(the|a|your|this|that) skill; (copilot|agent|repo|project) instructions; slash command; system prompt; guidance; steering
+		regla*; regra*; règle*; regel(|n); правил*; 规则; 規則; ルール`},
+	{Git, `git; gh; commit*; push*; branch*; (to|on|into|from|off|not) (main|master|develop); master; pr; prs; pull request(|s); rebas*; squash*; amend*; stash*
+		merge; merging; worktree(|s); force-push*; co-author*; conventional; semver; bump*; changeset(|s); gitignore; release(|s); version(|s); attribution
+		rama; branche; коммит*; пуш*; ветк*; 提交; 分支; 推送; コミット; ブランチ; プッシュ`},
+	{Checks, `test*; lint*; typecheck*; type check(|s|ing); formatter; formatting; fmt; ci; e2e; tdd; coverage; mock*; stub*; fixture*; assert*; verif*
+		pre-commit; the build; snapshots; flaky; warnings; regression; prueba*; тест*; линт*; 测试; 測試; 验证; テスト; リント`},
+	{Tool, `npm; pnpm; yarn; bun; bunx; npx; deno; node; nvm; pip; pipx; uv; uvx; poetry; conda; venv; virtualenv; python; pytest; ruff; mypy; black; tox
+		cargo; clippy; gofmt; golangci-lint; gradle*; maven; mvn; dotnet; composer; bundler; rubocop; rspec; rails; mix; cmake; bazel; xcodebuild
+		makefile; justfile; taskfile; mise; nix; brew; docker*; podman; kubectl; helm; terraform; eslint; prettier; biome; tsc; jest; vitest; playwright; cypress
+		make (test|lint|build|clean|check|target); go (test|vet|build|run|generate); turbo; prisma; alembic; curl; sed; awk; grep; rg; ripgrep; jq; cat; sudo
+		mcp; lsp; tool; script(|s); command(|s); terminal; shell; bash; package manager; dev server; container; dependenc*; librar*; migration*; <flag>; env
+		comando*; commande*; befehl*; команд*; скрипт*; 命令; 指令; 脚本; 依赖; コマンド; スクリプト`},
+	{Craft, `comments; (a|code|inline) comment; docstring*; jsdoc; naming; camelcase; pascalcase; kebab-case; lowercase; prefix*; suffix*; spelling; indent*; tabs; semicolons
+		hardcod*; hard-cod*; hard (code|coded|coding); magic (number|numbers|strings|values); constants; enums; duplicat*; dry; reuse; re-use; reinvent*; copy-past*
+		import(|s); export(|s); re-export*; barrel; types; type (hints|annotations|safety); typing; casts; casting; as any; unwrap; panic(|s); exceptions
+		logger; logging; println; print statements; fallback(|s); workaround(|s); hack(|s); shim(|s); backward(|s); legacy; dead code; boilerplate; todos
+		abstraction*; over-engineer*; overengineer*; idiomatic; pattern(|s); helper(|s); globals; inline; emoji*; em dash(|es); existing; architectur*
+		error handling; swallow*; utc; floats; raw sql; orm; design (system|tokens); tailwind; i18n; root cause; interfaces; functions; variables; classes
+		comentario*; comentário*; commentaire*; kommentar*; комментар*; хардкод*; 注释; 註解; 命名; 硬编码; 写死; 复用; 类型; 风格; コメント; ハードコード`},
+	{Layout, `folder(|s); director(y|ies); dir; (repo|project|the) root; belong(|s); (live|lives|go|goes) (in|under); next to; colocat*; separate file(|s); own file; layer(|s)
+		(new|temp|temporary|scratch|generated|markdown|test) files; carpeta; pasta; dossier; ordner; папк*; 目录; 目錄; 文件夹; ディレクトリ; フォルダ`},
+	{Docs, `docs; documentation; readme; changelog; <doc>; release notes; adr; translations; documentaci*; documentaç*; doku*; документац*; 文档; 文檔; ドキュメント`},
+	{Conduct, `ask (me|first|before|for); without (asking|my|checking|permission|approval|reading|testing|running); permission; approval; check with me; wait for (me|my)
+		unless (i|asked|told|explicitly); (guess|guessing|assume|assuming|assumptions); hallucinat*; make (things|stuff) up; yourself; on your own; autonomous*
+		subagent*; sub-agent*; delegat*; workflow; scope; unrelated; one at a time; step by step; minimal; shortcuts; skip*; by hand; manually; directly; properly
+		read the (docs|code|file|whole|documentation); claim*; in the background; pregunta*; pergunt*; demande*; nachfrag*; спрашивай; вручную
+		a mano; à la main; von hand; 擅自; 先问; 手动; 手動; 直接; 不要猜; 確認して; 許可; 推測`},
+	{Safety, `secret(|s); credentials; api key(|s); passwords; prod; production; staging; rm; force; destructive; wipe; drop the; real data; lockfile; lock file
+		producción; produção; секрет*; 密钥; 生产; 本番`},
+	{Tone, `answers; replies; explanations; (your|keep|short|shorter|long) (responses|summaries); (be|more|less|too) (concise|brief|terse|verbose); wordy; apolog*; flatter*; sycophan*; preamble; jargon; plain (english|language|words)
+		(answer|reply|respond|speak|talk|explain) (|to me |me |only |always )in; (talk|speak) (to me|english|german|spanish|french); call me; absolutely right; wall(|s) of text; tone
+		respuestas; respóndeme; háblame; responde en; respostas; respond(a|e) (em|sempre|siempre); fale; réponds*; réponses; parle-moi; antworte*; sprich; отвечай; ответы; по-русски
+		用中文; 说中文; 說中文; 中文回; 繁體中文; 回答; 回复我; 回覆; 日本語で; 簡潔に; 敬語; 返答`},
+	{Machine, `(my|this) (machine|laptop|mac|macbook|computer|pc|box|system|environment|setup|shell|desktop|vm|sandbox); (im|i am|we are|were) on (|a )(windows|mac|macos|linux|wsl|nixos|arch|ubuntu)
+		powershell; wsl; (not|isnt) installed; this is windows
+		mi (máquina|equipo|portátil); minha máquina; ma machine; meinem (rechner|laptop); моей машине; 我的电脑; 我的電腦; 本机; 我本地; この環境; このマシン; 私の環境`},
+	{Product, `button*; page(|s); screen(|s); modal; dialog; popup; dropdown; menu; sidebar; navbar; header; footer; tab; panel; card(|s); icon(|s); tooltip; banner; toast
+		colo(r|rs|ur|urs); font; border; padding; margin; width; height; align*; center*; animation*; scroll*; hover*; click*; drag*; tap; ui; ux; layout; theme
+		user(|s); customer(|s); player(|s); visitor(|s); admin(|s); the app; the game; the site; dashboard; chart*; graph; column(|s); row(|s); form; field; label; image(|s); video
+		display*; show(|s|n); visible; hidden; appear*; render*; select*; login; sign in; notification*; email(|s); cart; checkout; search; filter*; sort*; feature
+		botón; botão; bouton; página; pantalla; tela; usuario*; usuário*; utilisateur*; seite; nutzer; кнопк*; страниц*; пользовател*
+		按钮; 按鈕; 页面; 頁面; 用户; 使用者; 显示; 顯示; 点击; 點擊; 颜色; 样式; 图片; 圖片; ボタン; 画面; 表示; ユーザー`},
+}

@@ -1,0 +1,122 @@
+package embedded
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// verbs are the verbs that a rule may open with.
+const verbs = `accept|activate|add|address|adhere|allow|amend|annotate|answer|apologi[sz]e|apply|ask|assert|assume|avoid|branch|build|bump|` +
+	`bypass|call|cast|catch|change|check|cite|claim|clean|close|comment|commit|compare|confirm|copy|create|declare|define|delegate|delete|` +
+	`depend|deploy|describe|disable|document|downgrade|drop|duplicate|edit|ensure|escape|execute|explain|export|expose|extend|fail|favou?r|fetch|` +
+	`fix|follow|force|force-push|format|generate|give|go|guess|handle|hard-?code|hide|ignore|implement|import|include|inject|install|introduce|` +
+	`keep|kill|launch|leave|limit|link|lint|list|load|log|look|maintain|make|mark|match|mention|merge|mix|mock|modify|move|mutate|name|nest|open|` +
+	`overwrite|pass|pin|pipe|place|prefer|prefix|preserve|print|publish|pull|push|put|quote|raise|read|rebase|rebuild|refactor|reference|reformat|` +
+	`regenerate|reinvent|release|rely|remove|rename|repeat|replace|reply|report|request|reset|respect|respond|restart|return|reuse|review|` +
+	`rewrite|run|save|say|search|send|separate|set|ship|sign|silence|skip|sort|source|speak|specify|split|squash|stage|start|stash|stay|stick|store|` +
+	`suppress|swallow|switch|sync|tag|talk|target|test|throw|touch|track|treat|trust|try|update|upgrade|use|validate|verify|wait|work|wrap|write`
+
+const (
+	project   = `(?:this|our|the) (?:repo|repository|project|code ?base|monorepo)`
+	condition = `(?:before|after|when|whenever|if|(?:every|each|any) ?time)\b`
+)
+
+// rewrite replaces what its pattern matches.
+type rewrite struct {
+	pattern *regexp.Regexp
+	with    string
+}
+
+type rewrites []rewrite
+
+func (list rewrites) apply(text string) string {
+	for _, r := range list {
+		text = r.pattern.ReplaceAllString(text, r.with)
+	}
+	return strings.TrimSpace(text)
+}
+
+// newRewrites takes patterns, each followed by its replacement.
+func newRewrites(pairs ...string) (list rewrites) {
+	for i := 0; i < len(pairs); i += 2 {
+		list = append(list, rewrite{anyCase(pairs[i]), pairs[i+1]})
+	}
+	return list
+}
+
+func anyCase(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) }
+
+// english is how people word rules in English.
+type english struct {
+	// asides go from anywhere in a sentence, and leadIns from the start of a clause.
+	asides  rewrites
+	leadIns *regexp.Regexp
+	// openings turn the ways of opening a rule into the imperative, and impersonal takes the speaker out of the rest.
+	openings, impersonal rewrites
+
+	separator, verb, command, requirement, condition, conditional, exception, sequel, fact, habit, ban, unfit *regexp.Regexp
+}
+
+// grammar is compiled on first use, which in most sessions is never.
+var grammar = sync.OnceValue(func() *english {
+	return &english{
+		asides: newRewrites(
+			`^(?:[-*#•]|\d+[.)]|/[a-z:-]+) `, ``,
+			`\*\*|[\p{So}\x{FE0F}]| [:;]-?[()DP]\B`, ``,
+			`\b_(\pL+)_\b`, `$1`,
+			`’`, `'`,
+			`\b(do|should|must|can)n'?t\b`, `${1}n't`,
+			`\blets\b`, `let's`,
+			`\b(?:f+u+c+k+ing?|freaking|(?:god)?damn(?:ed)?|bloody|stupid|kindly) `, ``,
+			`,? ?\b(?:please|pls|plz|ffs|wtf|omg|omfg|dammit)\b`, ``,
+			`(?:,? (?:thanks|thank you|thx|lol|dude|bro|though)|, (?:ok|okay|man|(?:as |like )?i (?:said|told you)))*[.!… ]*$`, ``,
+		),
+		leadIns: anyCase(`^(?:(?:and|but|so|also|just|oh|ok|okay|yes|yeah|hey|btw|fyi|well|actually|again|plus|then|dude|jesus|ugh|seriously|` +
+			`from now on|going forward|moving forward|in (?:the )?future|next time|as (?:a rule|always)|in general|for future reference|for the record|` +
+			`(?:as |like )?i(?:'ve| have| already)* (?:said|told you)(?: before| to)?|(?:remember|keep in mind|note|don't forget)(?: that| to| this)?|` +
+			`in ` + project + `)(?: +|$))+`),
+		openings: newRewrites(
+			`^(?:make sure|be sure|ensure)(?: that)? (?:to|you|we) `, ``,
+			`^(?:make sure|ensure)(?: that)? (?:you|we)(?:'re| are) using `, `use `,
+			`^i(?: would|'d)? (?:want|like|need|expect) (?:you|us) to `, ``,
+			`^(?:i|we) (?:don't|do not) (?:ever )?want (?:you |us )?to `, `do not `,
+			`^(?:i|we) never want (?:you |us )?to `, `never `,
+			`^(?:i|we)(?: would|'d)? prefer (?:to |(?:that )?(?:you|we) )`, ``,
+			`^(?:i|we)(?: would|'d)? prefer `, `prefer `,
+			`^(?:you|we)(?: shouldn't| mustn't| should not| must not|(?:'re| are) not (?:supposed|allowed) to) `, `do not `,
+			`^(?:you|we)( always| never| only)?(?: should| must| need to| have to|(?:'re| are) supposed to)`, `$1`,
+			`^ ?be using `, `use `,
+			`^ +|^we |^let's `, ``,
+			`^`+project+` (only )?uses `, `${1}use `,
+			`^(?:don't|do not) ever |^never,? ever `, `never `,
+			`^(?:don't|not to) `, `do not `,
+			`^(always|never|do not) (?:remember to|make sure (?:to|you)|just) `, `$1 `,
+			`^(?:never|do not) forget to `, `always `,
+		),
+		impersonal: newRewrites(
+			` (?:in|for|across) `+project+`\b| (?:from now on|going forward|in the future|next time|anymore)\b`, ``,
+			` (?:here|again)($|[,;])`, `$1`,
+			`\bunless i (?:explicitly )?(?:ask|tell you|say so)(?: you)?(?: to| for it)?$`, `unless asked`,
+			`\b(ask|asking) me\b`, `$1`,
+			`\bwithout my\b`, `without`,
+			`\b(answer|reply|respond|talk|speak)(?: to)? me\b`, `$1`,
+			`\bour\b`, `the project's`,
+			`\bdon't\b`, `do not`,
+		),
+		separator:   anyCase(`[,;:] | [-–—]+ |—|\.{2,} ?|( (?:and|but|so) )(?:always|never|don't|do not|remember|make sure)\b`),
+		verb:        anyCase(`^(?:` + verbs + `)$`),
+		command:     anyCase(`^(?:(?:always|never|do not) \pL[\pL-]*[^s ]|(?:only )?(?:` + verbs + `)|be) \S`),
+		requirement: anyCase(`^(?:[^ ]+ ){1,6}(?:(?:should|must)(?:n't)? \pL|(?:belongs?|go) (?:in|under) )`),
+		condition:   anyCase(`^` + condition),
+		conditional: anyCase(`^(` + condition + `(?: [^ ]+)*? (?:[^ ]{4,}|pr|bug|api)) ((?:always|never|don't|do not|make sure|run|use|write|ask|check|update|add|put|keep) .*)`),
+		exception:   anyCase(`^(?:unless|except|only (?:if|when|for)|but only|apart from|other than)\b`),
+		sequel:      anyCase(`^(?:not|never|no|or|nor|instead of|rather than|e\.g\.|such as|like) \S|^(?:and )?[^ ]+(?: (?:and|or) [^ ]+)?$`),
+		fact:        anyCase(`^(?:the )?([^ ]+(?: (?:file|folder|directory))?) (?:is|are) ((?:auto-?)?generated(?: (?:by|from) .+)?|vendored|read-only|deprecated)$`),
+		habit:       anyCase(`^(?:stop|quit) (\pL+)ing (.+)`),
+		ban:         anyCase(`^no (?:more )?((?:[^ ]+ ){0,2}[^ ]+(?: (?:in|on|without|outside|for) .+)?)$`),
+		unfit: anyCase(`\b(?:i|me|my|mine|we|us|let's|u|ur|here|above|below|now|yet|still|same|the other|the rest|maybe|probably|etc|stuff|` +
+			`shit\w*|fuck\w*|crap\w*|idiot\w*|hell|damn|was|were|did|didn't)\b|\bthe (?:first|second|third|last|previous)\b|` +
+			`[?!…]|://|\]\(|(?:^| )[~#]|\[\pL+[\]:]|\b(?:option|step|phase|line|item|task|issue|pr) \d`),
+	}
+})
