@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"harness/route/shell"
 )
 
 var justSyntax = sync.OnceValue(func() (re struct{ recipe, alias, other, particular *regexp.Regexp }) {
@@ -80,4 +82,43 @@ func attributes(lines []string, recipe int) []string {
 	return lines[start:recipe]
 }
 
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+func addToJustfile(f File, draft Draft) ([]byte, error) {
+	lines := linesOf(f.content)
+	command, err := justCommand(lines, draft.Command)
+	if err != nil {
+		return nil, err
+	}
+	var recipe []string
+	if f.describes() || len(f.Tasks) == 0 {
+		recipe = append(recipe, "# "+draft.Description)
+	}
+	after := lastLine(lines)
+	if sibling, found := f.sibling(draft.Name); found {
+		after = sibling.last
+		for _, attribute := range attributes(lines, sibling.first) {
+			if strings.HasPrefix(attribute, "[group") && !strings.Contains(attribute, ",") {
+				recipe = append(recipe, attribute)
+			}
+		}
+	}
+	indent := "    "
+	if at := slices.IndexFunc(f.Tasks, func(t Task) bool { return t.last > t.first }); at >= 0 {
+		indent = bodyIndent(lines, f.Tasks[at])
+	}
+	return insertBlock(f.content, after, append(recipe, draft.Name+":", indent+command)), nil
+}
+
+func amendJustfile(f File, task Task, index int, command string) ([]byte, error) {
+	command, err := justCommand(linesOf(f.content), command)
+	if err != nil {
+		return nil, err
+	}
+	return amendRecipe(f.content, task, index, command, "    ")
+}
+
+func justCommand(lines []string, command string) (string, error) {
+	if !shell.Portable(command) && !setsBash(lines, "set shell") {
+		return "", errNeedsBash
+	}
+	return strings.ReplaceAll(command, "{{", "{{{{"), nil
+}

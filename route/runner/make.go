@@ -30,16 +30,6 @@ func readMakefile(file *File, repo fs.FS) error {
 	return nil
 }
 
-// statement returns the line that starts at index first with its continuations, and the index of the last.
-func statement(lines []string, first int) (text string, last int) {
-	text, last = lines[first], first
-	for strings.HasSuffix(text, `\`) && last+1 < len(lines) {
-		last++
-		text = strings.TrimRight(text[:len(text)-1], " \t") + " " + strings.TrimSpace(lines[last])
-	}
-	return text, last
-}
-
 func (r makeReader) read(name string, content []byte, depth int) {
 	syntax, lines := makeSyntax(), linesOf(content)
 	var current []int // the tasks that the next recipe line belongs to
@@ -66,6 +56,7 @@ func (r makeReader) read(name string, content []byte, depth int) {
 			r.assign(syntax.assignment.FindStringSubmatch(line))
 		default:
 			current = r.rule(name, line, first, at)
+			r.recipeLine(current, "", at, conditions > 0)
 		}
 	}
 }
@@ -144,17 +135,20 @@ func (r makeReader) rule(file, line string, first, last int) (tasks []int) {
 		tasks = append(tasks, at)
 	}
 	if match[3] != "" {
-		r.recipeLine(tasks, match[3], last, true)
+		r.recipeLine(tasks, match[3], last, false)
 	}
 	return tasks
 }
 
-func (r makeReader) recipeLine(tasks []int, line string, at int, particular bool) {
+func (r makeReader) recipeLine(tasks []int, line string, at int, conditional bool) {
 	command := strings.TrimSpace(r.expand(strings.TrimLeft(line, "\t @+-")))
 	for _, index := range tasks {
-		if task := &r.Tasks[index]; command != "" && command[0] != '#' {
+		task := &r.Tasks[index]
+		if conditional {
+			task.conditional, task.Particular = true, true
+		}
+		if command != "" && command[0] != '#' {
 			task.Commands, task.last = append(task.Commands, command), at
-			task.Particular = task.Particular || particular
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -8,7 +9,14 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"harness/route/edit"
+	"harness/route/shell"
 )
+
+func miseNames() []string {
+	return []string{"mise.toml", ".mise.toml", "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml"}
+}
 
 // miseConfig leaves tasks untyped, since each is a string, a list or a table.
 type miseConfig struct {
@@ -52,7 +60,7 @@ func readMise(file *File, repo fs.FS) error {
 func stringsOf(value any) []string {
 	switch value := value.(type) {
 	case string:
-		return []string{strings.TrimSpace(value)}
+		return []string{strings.TrimSpace(strings.NewReplacer(rawStart, "", rawEnd, "").Replace(value))}
 	case []any:
 		var all []string
 		for _, item := range value {
@@ -61,4 +69,48 @@ func stringsOf(value any) []string {
 		return all
 	}
 	return nil
+}
+
+// A mise script is a Tera template.
+const rawStart, rawEnd = "{% raw %}", "{% endraw %}"
+
+func miseText(text string) string {
+	if strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#") {
+		return rawStart + text + rawEnd
+	}
+	return text
+}
+
+func addToMise(f File, draft Draft) ([]byte, error) {
+	if !shell.Portable(draft.Command) {
+		return nil, errNeedsBash
+	}
+	var entry any = miseText(draft.Command)
+	if strings.Contains(string(f.content), "[tasks.") || !strings.Contains(string(f.content), "[tasks]") {
+		entry = edit.Map{{Key: "description", Value: miseText(draft.Description)}, {Key: "run", Value: entry}}
+	}
+	return edit.TOML.Set(f.content, edit.Path{"tasks", draft.Name}, entry)
+}
+
+func amendMise(f File, task Task, index int, command string) ([]byte, error) {
+	var config miseConfig
+	if err := toml.Unmarshal(withoutBOM(f.content), &config); err != nil {
+		return nil, err
+	}
+	run, at := config.Tasks[task.Name], edit.Path{"tasks", task.Name}
+	if table, ok := run.(map[string]any); ok {
+		run, at = table["run"], at.To("run")
+	}
+	list, isList := run.([]any)
+	switch appends := index == len(task.Commands); {
+	case isList && len(list) != len(task.Commands):
+		return nil, errors.New("it mixes commands with other tasks")
+	case isList && appends:
+		return edit.TOML.Append(f.content, at, miseText(command))
+	case isList:
+		at = at.To(index)
+	case appends && index > 0:
+		return edit.TOML.Set(f.content, at, []any{run, miseText(command)})
+	}
+	return edit.TOML.Set(f.content, at, miseText(command))
 }

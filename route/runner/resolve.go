@@ -24,7 +24,7 @@ const (
 func (inv Inventory) Resolve(line string) (Task, Answer) {
 	command, simple := shell.Simple(line)
 	runner, names, certain := request(command)
-	file := inv.file(runner)
+	file := inv.Of(runner)
 	if !simple || file.Path == "" || len(names) == 0 {
 		return Task{}, Unknown
 	}
@@ -48,7 +48,7 @@ func (inv Inventory) CalledBy(script string) []Task {
 	for _, command := range commands {
 		runner, names, _ := request(command)
 		for _, name := range names {
-			if task, found := inv.file(runner).Named(name); found && command.Dir == "." {
+			if task, found := inv.Of(runner).Named(name); found && command.Dir == "." {
 				called = append(called, task)
 			}
 		}

@@ -2,7 +2,6 @@
 package runner
 
 import (
-	"bytes"
 	"io/fs"
 	"path"
 	"slices"
@@ -46,6 +45,8 @@ type Task struct {
 
 	// first and last are the indexes of a make or just recipe's lines.
 	first, last int
+	// conditional is true for a make rule that lies in, or holds, a conditional.
+	conditional bool
 }
 
 // Invocation is the command line that runs the task from its Dir.
@@ -62,30 +63,32 @@ type File struct {
 	Err error
 
 	content []byte
-	// prefix is what comes before a task's name on the command line.
-	prefix []string
-	dir    string
+	format  format
+	dir     string
 }
 
 // Inventory holds the runners of one folder, those made for the purpose first.
 type Inventory []File
 
+// format is all that differs between runners.
 type format struct {
 	runner string
 	// names are in the runner's own order of precedence.
-	names  []string
+	names []string
+	// prefix is what comes before a task's name on the command line.
 	prefix []string
 	read   func(*File, fs.FS) error
+	add    func(File, Draft) ([]byte, error)
+	amend  func(f File, task Task, index int, command string) ([]byte, error)
 }
 
 func formats() []format {
 	return []format{
-		{Taskfile, taskfileNames(), []string{"task"}, readTaskfile},
-		{Just, []string{"justfile", "Justfile", "JUSTFILE", ".justfile", ".Justfile"}, []string{"just"}, readJustfile},
-		{Make, []string{"GNUmakefile", "makefile", "Makefile"}, []string{"make"}, readMakefile},
-		{Mise, []string{"mise.toml", ".mise.toml", "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml"},
-			[]string{"mise", "run"}, readMise},
-		{Scripts, []string{"package.json"}, nil, readScripts},
+		{Taskfile, taskfileNames(), []string{"task"}, readTaskfile, addToTaskfile, amendTaskfile},
+		{Just, []string{"justfile", "Justfile", "JUSTFILE", ".justfile", ".Justfile"}, []string{"just"}, readJustfile, addToJustfile, amendJustfile},
+		{Make, []string{"GNUmakefile", "makefile", "Makefile"}, []string{"make"}, readMakefile, addToMakefile, amendMakefile},
+		{Mise, miseNames(), []string{"mise", "run"}, readMise, addToMise, amendMise},
+		{Scripts, []string{"package.json"}, nil, readScripts, addScript, amendScript},
 	}
 }
 
@@ -98,7 +101,7 @@ func Read(repo fs.FS, dir string) Inventory {
 		if !found {
 			continue
 		}
-		file := File{Runner: format.runner, Path: name, content: content, prefix: format.prefix, dir: dir}
+		file := File{Runner: format.runner, Path: name, content: content, format: format, dir: dir}
 		if file.Err = format.read(&file, repo); file.Err != nil {
 			file.Incomplete = "it does not parse"
 		}
@@ -117,7 +120,7 @@ func firstFile(repo fs.FS, dir string, names []string) (name string, content []b
 }
 
 func (f *File) add(task Task) {
-	task.Runner, task.Dir, task.Argv = f.Runner, f.dir, append(slices.Clone(f.prefix), task.Name)
+	task.Runner, task.Dir, task.Argv = f.Runner, f.dir, append(slices.Clone(f.format.prefix), task.Name)
 	f.Tasks = append(f.Tasks, task)
 }
 
@@ -161,7 +164,7 @@ func (inv Inventory) Reached(task Task) []Task {
 	}
 	for i := 0; i < len(reached); i++ {
 		for _, need := range reached[i].Needs {
-			visit(inv.file(reached[i].Runner).Named(need))
+			visit(inv.Of(reached[i].Runner).Named(need))
 		}
 		for _, called := range inv.CalledBy(strings.Join(reached[i].Commands, "\n")) {
 			visit(called, true)
@@ -173,16 +176,10 @@ func (inv Inventory) Reached(task Task) []Task {
 // Is reports whether the two are one task.
 func (t Task) Is(other Task) bool { return t.Name == other.Name && t.File == other.File }
 
-func (inv Inventory) file(runner string) File {
+// Of returns the file of one runner; its Path is empty if the folder has none.
+func (inv Inventory) Of(runner string) File {
 	if at := slices.IndexFunc(inv, func(f File) bool { return f.Runner == runner }); at >= 0 {
 		return inv[at]
 	}
 	return File{}
 }
-
-// linesOf splits a text file into lines without their endings.
-func linesOf(content []byte) []string {
-	return strings.Split(strings.ReplaceAll(string(withoutBOM(content)), "\r\n", "\n"), "\n")
-}
-
-func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }

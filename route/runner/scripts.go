@@ -9,6 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"harness/route/edit"
+	"harness/route/shell"
 )
 
 type packageJSON struct {
@@ -24,7 +27,7 @@ func parsePackage(content []byte) (parsed packageJSON, err error) {
 
 func readScripts(file *File, repo fs.FS) error {
 	parsed, err := parsePackage(file.content)
-	file.prefix = []string{packageManager(repo, file.dir), "run"}
+	file.format.prefix = []string{packageManager(repo, file.dir), "run"}
 	for _, name := range slices.Sorted(maps.Keys(parsed.Scripts)) {
 		if command, ok := parsed.Scripts[name].(string); ok {
 			file.add(Task{Name: name, File: file.Path, Commands: []string{command}})
@@ -61,4 +64,18 @@ func hasShorthand(manager, name string) bool {
 	}
 	builtin := "add audit ci config create dlx exec i init install link pack publish remove update upgrade version"
 	return manager != "npm" && !slices.Contains(strings.Fields(builtin), name) && (manager != "bun" || name != "build")
+}
+
+func addScript(f File, draft Draft) ([]byte, error) {
+	if !shell.Portable(draft.Command) {
+		return nil, errNeedsBash
+	}
+	return edit.JSON.Set(f.content, edit.Path{"scripts", draft.Name}, draft.Command)
+}
+
+func amendScript(f File, task Task, index int, command string) ([]byte, error) {
+	if index == len(task.Commands) {
+		command = task.Commands[0] + " && " + command
+	}
+	return addScript(f, Draft{Name: task.Name, Command: command})
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"harness/route/edit"
 )
 
 func taskfileNames() []string {
@@ -139,8 +142,58 @@ func (e taskEntry) task(namespace, name string) Task {
 		if command.Task != "" {
 			need(command.Task)
 		} else if command.Cmd != "" {
-			task.Commands = append(task.Commands, strings.TrimSpace(strings.ReplaceAll(command.Cmd, taskBraces, "{{")))
+			task.Commands = append(task.Commands, command.text())
 		}
 	}
 	return task
+}
+
+func addToTaskfile(f File, draft Draft) ([]byte, error) {
+	command := strings.ReplaceAll(draft.Command, "{{", taskBraces)
+	entry := edit.Map{
+		{Key: "desc", Value: strings.ReplaceAll(draft.Description, "{{", taskBraces)},
+		{Key: "cmds", Value: []string{command}},
+	}
+	if text := string(f.content); strings.Count(text, " cmd: ")-strings.Count(text, "- cmd: ") > strings.Count(text, " cmds:") {
+		entry[1] = edit.Pair{Key: "cmd", Value: command}
+	}
+	return edit.YAML.Set(f.content, edit.Path{"tasks", draft.Name}, entry)
+}
+
+func amendTaskfile(f File, task Task, index int, command string) ([]byte, error) {
+	var parsed taskfile
+	if err := yaml.Unmarshal(f.content, &parsed); err != nil {
+		return nil, err
+	}
+	entry, at := parsed.Tasks[task.Name], edit.Path{"tasks", task.Name}
+	command = strings.ReplaceAll(command, "{{", taskBraces)
+	switch {
+	case entry.Cmd != nil && entry.node.Kind == yaml.MappingNode:
+		at = at.To("cmd")
+	case entry.Cmd == nil && (entry.node == nil || entry.node.Kind == yaml.MappingNode):
+		at = at.To("cmds")
+	}
+	if index == len(task.Commands) {
+		if entry.Cmd != nil {
+			return nil, errors.New("it holds a single command, not a list")
+		}
+		return edit.YAML.Append(f.content, at, command)
+	}
+	for position, existing := range entry.commands() {
+		if existing.text() != task.Commands[index] {
+			continue
+		}
+		if entry.Cmd == nil {
+			at = at.To(position)
+		}
+		if existing.long {
+			at = at.To("cmd")
+		}
+		break
+	}
+	return edit.YAML.Set(f.content, at, command)
+}
+
+func (c taskCommand) text() string {
+	return strings.TrimSpace(strings.ReplaceAll(c.Cmd, taskBraces, "{{"))
 }

@@ -69,6 +69,15 @@ func Simple(line string) (command Command, ok bool) {
 	return command, !strings.Contains(strings.Join(command.Words, ""), Unknown)
 }
 
+// Portable reports whether a POSIX shell runs the line as bash does.
+func Portable(line string) bool {
+	_, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(line), "")
+	commands, _ := Read(line, ".")
+	return err == nil && !strings.Contains(line, "&>") && !slices.ContainsFunc(commands, func(c Command) bool {
+		return slices.Contains([]string{"source", "[[", "pushd", "shopt", "declare"}, c.Program()) || slices.Contains(c.Words, "pipefail")
+	})
+}
+
 // Join writes words as a command line, quoting those that need it.
 func Join(words ...string) string {
 	quoted := slices.Clone(words)
