@@ -28,10 +28,14 @@ type Recipe struct {
 	Name string `json:"name,omitempty"`
 	// Paths are globs that limit the check to some files.
 	Paths []string `json:"paths,omitempty"`
+	// Except lists the paths, or for a forbidden command the commands, that stay allowed. A replay adds to it.
+	Except []string `json:"except,omitempty"`
 	// Branch ties a guard to one branch.
 	Branch string `json:"branch,omitempty"`
 	// Succeeded is true if the session's record shows the command succeeding. Code sets it, never a model.
 	Succeeded bool `json:"succeeded,omitzero"`
+	// Typed is true if the person wrote the command. Code sets it too.
+	Typed bool `json:"typed,omitzero"`
 }
 
 // Target is where the recipe's check lives; it is empty for an unknown kind.
