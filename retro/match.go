@@ -164,3 +164,8 @@ func isFiller(word string) bool {
 
 // Wanted lists the terms of what the rule asks for.
 func (m Meaning) Wanted() []string { return m.wanted }
+
+// Equal reports whether two rules have the same Key.
+func (m Meaning) Equal(other Meaning) bool {
+	return slices.Equal(m.wanted, other.wanted) && slices.Equal(m.forbidden, other.forbidden)
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"harness/retro"
 	"harness/route/markdown"
 )
 
@@ -112,4 +113,17 @@ func markdownIn(repo Repo, dir string, depth int) []string {
 
 func isMarkdown(name string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
+}
+
+// HomeOf says which prose target a file belongs to, or "". Dir is the lesson's subtree.
+func HomeOf(repo Repo, name, dir string) retro.Target {
+	switch {
+	case (&Document{Path: name}).in(InstructionFiles(repo, dir, path.Dir(name))):
+		return retro.Agents
+	case IsSkill(name) || slices.Contains(SkillPaths(repo), name):
+		return retro.Skill
+	case isMarkdown(name):
+		return retro.Docs
+	}
+	return ""
 }

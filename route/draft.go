@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"harness/retro"
+	"harness/retro/host"
 	"harness/retro/provenance"
 )
 
@@ -28,9 +29,10 @@ type draft struct {
 
 func newDraft(repo Repo, lesson retro.Lesson) *draft {
 	d := &draft{repo: repo.Cached(), lesson: lesson, dir: ".", line: ruleLine(lesson.Rule)}
+	d.repo.Hosts = agentsInUse(d.repo, lesson)
 	chain := chainTo(strings.TrimSuffix(lesson.Dir, "/"))
 	for _, dir := range chain {
-		if slices.ContainsFunc(instructionNames[:], func(name string) bool { return repo.Exists(path.Join(dir, name)) }) {
+		if slices.ContainsFunc(InstructionNames(), func(name string) bool { return repo.Exists(path.Join(dir, name)) }) {
 			d.dir = dir
 		}
 	}
@@ -39,6 +41,15 @@ func newDraft(repo Repo, lesson retro.Lesson) *draft {
 		d.line = ruleLine("In " + provenance.Code(dir+"/") + ", " + lowerFirstWord(lesson.Rule))
 	}
 	return d
+}
+
+// agentsInUse leaves out an agent that has no part in the lesson and gets no instructions today: a settings folder
+// alone is no reason to add a file for it.
+func agentsInUse(repo Repo, lesson retro.Lesson) []host.Profile {
+	return slices.DeleteFunc(slices.Clone(repo.Hosts), func(agent host.Profile) bool {
+		return agent.Name != repo.Hosts[0].Name && len(Loaded(repo, agent, lesson.Dir)) == 0 && len(InstructionFiles(repo)) > 0 &&
+			!slices.ContainsFunc(lesson.Evidence, func(e retro.Evidence) bool { return e.Host == agent.Name })
+	})
 }
 
 // ruleLine makes a rule a sentence that is only text.

@@ -91,7 +91,7 @@ func pointee(repo Repo, doc *Document) *Document {
 		return nil
 	}
 	var names []string
-	for _, name := range instructionNames {
+	for _, name := range InstructionNames() {
 		if doc.mentions(name) {
 			names = append(names, path.Join(path.Dir(doc.Path), name), name)
 		}

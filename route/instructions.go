@@ -15,9 +15,9 @@ import (
 // sharedInstructions is the file that most agents load, and so the one that harness creates.
 const sharedInstructions = "AGENTS.md"
 
-// instructionNames are the files that some agent loads from a folder.
-var instructionNames = [...]string{
-	sharedInstructions, "CLAUDE.md", "GEMINI.md", "AGENTS.override.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md",
+// InstructionNames lists the files that some agent loads from a folder.
+func InstructionNames() []string {
+	return []string{sharedInstructions, "CLAUDE.md", "GEMINI.md", "AGENTS.override.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md"}
 }
 
 // InstructionFiles lists what any agent loads at the top of the repository and on the way down to each of dirs.
@@ -25,7 +25,7 @@ func InstructionFiles(repo Repo, dirs ...string) []*Document {
 	var docs []*Document
 	for _, dir := range append([]string{"."}, dirs...) {
 		for _, folder := range chainTo(dir) {
-			for _, name := range instructionNames {
+			for _, name := range InstructionNames() {
 				docs = repo.appendDocuments(docs, path.Join(folder, name))
 			}
 		}
@@ -43,7 +43,7 @@ func InstructionFiles(repo Repo, dirs ...string) []*Document {
 func InstructionDirs(repo Repo) []string {
 	var dirs []string
 	for _, name := range repo.Paths() {
-		if slices.Contains(instructionNames[:], path.Base(name)) && !isForeign(name) {
+		if slices.Contains(InstructionNames(), path.Base(name)) && !isForeign(name) {
 			dirs = append(dirs, path.Dir(name))
 		}
 	}

@@ -114,7 +114,7 @@ func (r *router) tryProse(targets ...retro.Target) {
 	case len(r.found.stale) > 0:
 		// Adding the rule instead would leave two that disagree.
 		change, err := replaceChange(r.repo, r.lesson, r.found)
-		r.offer(targetOf(r.repo, r.lesson, r.found.stale[0].Path), change, err)
+		r.offer(HomeOf(r.repo, r.found.stale[0].Path, r.lesson.Dir), change, err)
 	case r.lesson.Action == retro.Remove:
 		r.Declined = append(r.Declined, "the rule to remove is not written anywhere")
 	default:

@@ -59,6 +59,17 @@ func (d *Document) Statements() []Statement {
 // IsDirective reports whether the sentence tells its reader what to do, rather than describing something.
 func (s Statement) IsDirective() bool { return isDirective(s.Text) }
 
+// HoldsEverywhere reports whether no heading or introduction narrows the sentence to something that it does not name.
+func (s Statement) HoldsEverywhere() bool {
+	about := subjectOf(s.Text)
+	for section := s.Passage.Section; section.Level > 1; section = section.Parent {
+		if _, narrowing := readHeading(section.Title, about); narrowing > 0 {
+			return false
+		}
+	}
+	return admits(s.Passage.Lead, about)
+}
+
 var (
 	negation = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^\W*(?:never|no|do not|don['’]?ts?|avoid)\b`)

@@ -169,7 +169,11 @@ func leadAdmits(list *markdown.Block, rule string, about subject) bool {
 	if isNegatedBy(first) {
 		return negation().MatchString(rule) && negation().MatchString(first.Text)
 	}
-	sentences := markdown.Sentences(first.Lead)
+	return admits(first.Lead, about)
+}
+
+func admits(introduction string, about subject) bool {
+	sentences := markdown.Sentences(introduction)
 	if len(sentences) == 0 {
 		return true
 	}
@@ -177,8 +181,8 @@ func leadAdmits(list *markdown.Block, rule string, about subject) bool {
 	if !strings.HasSuffix(strings.TrimRight(lead, "*_"), ":") && !strings.HasSuffix(lead, "**") && !strings.HasSuffix(lead, "：") {
 		return true
 	}
-	match, narrowing := readHeading(lead, about)
-	return match > 0 && narrowing == 0
+	_, narrowing := readHeading(lead, about)
+	return narrowing == 0
 }
 
 // add writes text at the spot, or under a new heading with the given title.

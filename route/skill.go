@@ -127,7 +127,7 @@ func findsSkill(repo Repo, agent host.Profile, file string) bool {
 // createSkill writes the skill once, and a pointer to it for each agent that looks elsewhere.
 func (d *draft) createSkill() error {
 	title := procedureTitle(d.lesson)
-	name := cmp.Or(skillSlug(d.lesson.Skill), skillSlug(title), "procedure-"+d.lesson.ID)
+	name := cmp.Or(skillSlug(title), "procedure-"+d.lesson.ID)
 	header, err := yaml.Marshal(SkillHeader{Name: name, Description: retro.Clip(d.line, d.repo.Budgets.DescriptionChars)})
 	if err != nil {
 		return fmt.Errorf("write front matter: %w", err)

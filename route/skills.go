@@ -21,7 +21,7 @@ type Skill struct {
 const skillFile = "SKILL.md"
 
 // IsSkill tells a skill, which needs front matter, from a command or subagent.
-func (s Skill) IsSkill() bool { return path.Base(s.Path) == skillFile }
+func IsSkill(file string) bool { return path.Base(file) == skillFile }
 
 // SkillHeader is the front matter that every agent reads.
 type SkillHeader struct {
@@ -92,7 +92,7 @@ func skillsIn(repo Repo, dir string, depth int) []string {
 
 // skillName is the name that a file's place gives it.
 func skillName(file string) string {
-	if path.Base(file) == skillFile {
+	if IsSkill(file) {
 		return path.Base(path.Dir(file))
 	}
 	name, _, _ := strings.Cut(path.Base(file), ".")
@@ -123,7 +123,7 @@ func namedSkill(repo Repo, reference string) (Skill, bool) {
 	if at >= 0 {
 		return skills[at], true
 	}
-	if doc := repo.Document(reference); doc != nil && path.Base(doc.Path) == skillFile {
+	if doc := repo.Document(reference); doc != nil && IsSkill(doc.Path) {
 		return Skill{Path: doc.Path, Name: name}, true
 	}
 	return Skill{}, false

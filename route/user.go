@@ -22,8 +22,8 @@ func isPersonal(repo Repo, lesson retro.Lesson) bool {
 	return lesson.Target == retro.User || lesson.Scope == retro.ScopePerson || lesson.Scope == retro.ScopeMachine || isOutsideSkill(repo, lesson)
 }
 
-// isOutsideSkill reports whether the lesson is for a skill that the repository does not track. A plain name that
-// comes with a procedure is the name of a new skill.
+// isOutsideSkill reports whether the lesson is for a skill that the repository does not track. A whole procedure
+// stands without that skill, unless it is a plugin's or is named by its path.
 func isOutsideSkill(repo Repo, lesson retro.Lesson) bool {
 	if lesson.Target != retro.Skill || lesson.Skill == "" || isProcedure(lesson) && !strings.ContainsAny(lesson.Skill, `/\:`) {
 		return false

@@ -121,30 +121,19 @@ func replaceChange(repo Repo, lesson retro.Lesson, found precedent) (Change, err
 		}
 	}
 	first := found.stale[0]
-	target := targetOf(repo, lesson, first.Path)
+	target := HomeOf(repo, first.Path, lesson.Dir)
 	if removeOnly {
 		d.because("The rule at %s no longer holds, so it is removed.", first.Place)
 	} else {
 		d.because("The lesson overrules %s, so it takes that rule's place.", first.Place)
 		if target == retro.Agents {
-			if err := d.reach(repo.Hosts); err != nil {
+			if err := d.reach(d.repo.Hosts); err != nil {
 				return Change{}, err
 			}
 		}
 	}
 	d.replaced = first.Text
 	return d.change(target), nil
-}
-
-// targetOf says which kind of home a file is.
-func targetOf(repo Repo, lesson retro.Lesson, name string) retro.Target {
-	switch {
-	case (&Document{Path: name}).in(InstructionFiles(repo, lesson.Dir)):
-		return retro.Agents
-	case slices.ContainsFunc(Skills(repo), func(skill Skill) bool { return skill.Path == name }):
-		return retro.Skill
-	}
-	return retro.Docs
 }
 
 var errReachesAlready = errors.New("the agent loads it already")
@@ -156,7 +145,7 @@ func moveChange(repo Repo, lesson retro.Lesson, same []Statement) (Change, error
 	}
 	d, agent, first := newDraft(repo, lesson), repo.Hosts[0], same[0]
 	for _, statement := range same {
-		if targetOf(repo, lesson, statement.Path) == retro.Skill {
+		if HomeOf(repo, statement.Path, lesson.Dir) == retro.Skill {
 			return Change{}, errReachesAlready
 		}
 		d.holders = append(d.holders, d.repo.Document(statement.Path))
@@ -167,7 +156,7 @@ func moveChange(repo Repo, lesson retro.Lesson, same []Statement) (Change, error
 	d.because("The rule stands at %s, which %s does not load.", first.Place, agent.Title)
 	var err error
 	switch holder := d.holders[0]; {
-	case targetOf(repo, lesson, first.Path) == retro.Docs:
+	case HomeOf(repo, first.Path, lesson.Dir) == retro.Docs:
 		err = d.pointTo(holder, first.Passage.Section)
 	case agent.Imports && path.Base(holder.Path) == sharedInstructions && !d.overlaps(agent, holder):
 		d.dir = path.Dir(holder.Path)

@@ -301,3 +301,6 @@ func (d *Doc) isBlank(n int) bool { return strings.TrimSpace(d.line(n)) == "" }
 
 // IsItem reports whether the passage opens an item of a list.
 func (p *Passage) IsItem() bool { return strings.Trim(p.marker, " \t>") != "" }
+
+// IsStep reports whether the passage opens an item of a numbered list.
+func (p *Passage) IsStep() bool { return strings.ContainsAny(p.marker, ".)") }

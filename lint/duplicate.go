@@ -1,0 +1,67 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"harness/retro"
+	"harness/route"
+)
+
+// duplicates finds a rule that an agent reads twice, or together with its opposite. Files that stand side by side
+// for different agents repeat each other by design, and are not compared.
+func duplicates(s survey) []Problem {
+	var problems []Problem
+	for _, doc := range s.instructions {
+		var earlier []route.Statement
+		for _, other := range s.neighbours {
+			if other.Path != doc.Path && readTogether(s.repo, doc, other) && (other.Path < doc.Path || !slices.Contains(s.instructions, other)) {
+				earlier = append(earlier, rulesOf(other)...)
+			}
+		}
+		for _, rule := range rulesOf(doc) {
+			if problem, found := clash(rule, earlier); found {
+				problems = append(problems, problem)
+			}
+			earlier = append(earlier, rule)
+		}
+	}
+	return problems
+}
+
+func readTogether(repo route.Repo, a, b *route.Document) bool {
+	imports := func(from, to *route.Document) bool {
+		return slices.ContainsFunc(route.WithImports(repo, from), func(doc *route.Document) bool { return doc.Path == to.Path })
+	}
+	return imports(a, b) || imports(b, a)
+}
+
+// rulesOf keeps the sentences that are a whole rule by themselves: one of several leans on the others.
+func rulesOf(doc *route.Document) []route.Statement {
+	return slices.DeleteFunc(doc.Statements(), func(s route.Statement) bool {
+		return s.Text != s.Passage.Text || s.Passage.Fixed || !s.Passage.IsItem() || s.Passage.IsStep() || strings.HasSuffix(s.Text, ":") ||
+			len(s.Meaning.Terms()) < 2 || !s.IsDirective()
+	})
+}
+
+func clash(rule route.Statement, earlier []route.Statement) (Problem, bool) {
+	for _, other := range earlier {
+		problem := Problem{Path: rule.Path, Line: rule.Line}
+		together := rule.Passage.Section == other.Passage.Section && rule.Passage.Lead == other.Passage.Lead
+		switch {
+		case !together && (!rule.HoldsEverywhere() || !other.HoldsEverywhere()):
+			// Under "Python" and under "Go", the same words are two rules.
+			continue
+		case rule.Meaning.Equal(other.Meaning):
+			problem.Rule, problem.Message = "duplicate", fmt.Sprintf("%q repeats %s; keep one", retro.Clip(rule.Text, 60), other.Place)
+		case rule.Meaning.Contradicts(other.Meaning):
+			problem.Rule, problem.Message = "contradiction", fmt.Sprintf("%q contradicts %s; keep one", retro.Clip(rule.Text, 60), other.Place)
+		default:
+			continue
+		}
+		problem.subject = rule.Text
+		return problem, true
+	}
+	return Problem{}, false
+}
