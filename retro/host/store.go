@@ -1,13 +1,12 @@
 package host
 
 import (
-	"bytes"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"harness/retro/session"
 )
@@ -44,6 +43,51 @@ type Filter struct {
 	IDHint string
 }
 
+// Anywhere keeps the sessions of every working directory.
+func Anywhere(string) bool { return true }
+
+var (
+	// ErrNotFound is the result of asking for an id that no store holds.
+	ErrNotFound = errors.New("no such session")
+	// ErrSubagent is the result of describing a transcript that is part of another session.
+	ErrSubagent = errors.New("this transcript is a subagent's; give that of the session that started it")
+)
+
+// Pick returns the session that has this id, or the only one whose id starts with it.
+func Pick(refs []session.Ref, id string) (session.Ref, error) {
+	var matches []session.Ref
+	for _, ref := range refs {
+		if ref.ID == id {
+			return ref, nil
+		} else if strings.HasPrefix(strings.ToLower(ref.ID), strings.ToLower(id)) {
+			matches = append(matches, ref)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return session.Ref{}, fmt.Errorf("%w: %s; 'harness sessions --all' lists them", ErrNotFound, id)
+	case 1:
+		return matches[0], nil
+	}
+	return session.Ref{}, fmt.Errorf("%d sessions match, such as %s and %s: pass --session with enough of the id to tell them apart",
+		len(matches), matches[0].ID, matches[1].ID)
+}
+
+// ReadFamily reads a main transcript and then, if the stream wants them, the subagents' transcripts below a folder.
+func ReadFamily(stream *session.Stream, main, subagents string, read func(path string) error) error {
+	if err := read(main); err != nil || !stream.WantsSubagents() {
+		return err
+	}
+	return filepath.WalkDir(subagents, func(path string, _ fs.DirEntry, _ error) error {
+		name, ok := strings.CutSuffix(filepath.Base(path), ".jsonl")
+		if !ok {
+			return nil
+		}
+		stream.Agent = strings.TrimPrefix(name, "agent-")
+		return read(path)
+	})
+}
+
 // DescribeAll returns the sessions in the files that pass the filter. A store also holds files that are
 // empty, half written or a subagent's, so a file that cannot be described is left out.
 func DescribeAll(h Host, files []string, filter Filter) []session.Ref {
@@ -78,41 +122,4 @@ func Peek(file string, parse func(record []byte) (enough bool)) error {
 		}
 		return nil
 	})
-}
-
-// Shape is the top-level members of a record, with their values where those are strings.
-type Shape map[string]string
-
-// Has reports whether the record has all the members.
-func (s Shape) Has(names ...string) bool {
-	for _, name := range names {
-		if _, ok := s[name]; !ok {
-			return false
-		}
-	}
-	return true
-}
-
-// Shapes returns the shapes of the first records in head, the last of which may be cut short. A line that is not
-// JSON is passed over.
-func Shapes(head []byte) []Shape {
-	var shapes []Shape
-	for len(head) > 0 && len(shapes) < 20 {
-		dec := jsontext.NewDecoder(bytes.NewBuffer(head), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-		shape := Shape{}
-		token, err := dec.ReadToken()
-		for open := token.Kind() == '{'; open && err == nil && dec.PeekKind() == '"'; {
-			var value jsontext.Value
-			token, _ = dec.ReadToken() // a name that is cut short fails the next read too
-			name := token.String()
-			value, err = dec.ReadValue()
-			shape[name] = ""
-			if value.Kind() == '"' {
-				shape[name] = string(value[1 : len(value)-1])
-			}
-		}
-		shapes = append(shapes, shape)
-		_, head, _ = bytes.Cut(head[dec.InputOffset():], []byte("\n"))
-	}
-	return shapes
 }

@@ -35,7 +35,9 @@ type Input struct {
 	Description  session.Text   `json:"description"`
 	Message      session.Text   `json:"message"`
 	Objective    session.Text   `json:"objective"`
+	Prompt       session.Text   `json:"prompt"`
 	Edits        jsontext.Value `json:"edits"`
+	Questions    jsontext.Value `json:"questions"`
 	newText
 }
 
@@ -105,7 +107,7 @@ func Call(stream *session.Stream, id string, at time.Time, tool session.Tool, in
 	stream.Call(id, at, tool)
 	switch tool.Verb {
 	case session.Delegate:
-		task := session.Abridge(cmp.Or(in.Description, in.Message, in.Objective)).Ends
+		task := session.Abridge(cmp.Or(in.Description, in.Message, in.Objective, in.Prompt)).Ends
 		stream.Emit(session.Event{ID: id, Time: at, Kind: session.Subagent, Text: task})
 	case session.Read:
 		for _, file := range tool.Paths {

@@ -129,6 +129,14 @@ type Output struct {
 	Bytes int
 }
 
+// UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.
+func (o *Output) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	var text Text
+	err := text.UnmarshalJSONFrom(dec)
+	*o = Abridge(text)
+	return err
+}
+
 // Abridge returns what is kept of a tool's output.
 func Abridge[T ~string](text T) Output {
 	const end = 400

@@ -45,6 +45,16 @@ func Open(path string, offset int64) (io.ReadCloser, error) {
 	return text, nil
 }
 
+// Head returns the first bytes of the text of a transcript.
+func Head(path string, size int64) ([]byte, error) {
+	file, err := Open(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, size))
+}
+
 type textFile struct {
 	io.Reader
 	file *os.File
@@ -60,6 +70,7 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 	if s.Agent != "" {
 		offset = new(int64)
 	}
+	s.position = offset
 	file, err := Open(path, *offset)
 	if err != nil {
 		return err
@@ -75,13 +86,13 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 		line = bytes.TrimSpace(line)
 		switch {
 		case size > MaxRecord:
-			s.Skip("line over 16 MiB")
+			s.Skip(SkipLong)
 		case len(line) == 0:
 		case last && !jsontext.Value(line).IsValid(lenient()):
-			s.Skip("unfinished last line")
+			s.Skip(SkipUnfinished)
 			return nil
 		case line[0] != '{' || line[len(line)-1] != '}':
-			s.Skip(malformed)
+			s.Skip(SkipMalformed)
 		default:
 			s.Record(0, parse(line))
 		}
@@ -94,13 +105,14 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 	return nil
 }
 
-const malformed = "malformed record"
+// Position is the offset of the line being parsed.
+func (s *Stream) Position() int64 { return *s.position }
 
 // Record counts a record of some size, as read or, if parsing it gave an error, as malformed.
 func (s *Stream) Record(size int, err error) {
 	s.Bytes += int64(size)
 	if err != nil {
-		s.Skip(malformed)
+		s.Skip(SkipMalformed)
 		return
 	}
 	s.Records++

@@ -20,11 +20,11 @@ type Ref struct {
 }
 
 // Cursor is where a read stopped. It holds no text, so it can be stored without redaction. Offset counts bytes in a
-// file of lines, and messages in a database or a single document.
+// file of lines and messages in a single document, and is a message's time or number in a database.
 type Cursor struct {
 	Offset int64 `json:"offset"`
 	Turn   int   `json:"turn"`
-	// Mark is the host's own id for the turn under way, where event ids are derived from it.
+	// Mark is whatever else the host's reader needs to go on, such as the id of the turn under way.
 	Mark string `json:"mark,omitempty"`
 }
 
@@ -32,13 +32,22 @@ type Cursor struct {
 type Query struct {
 	From  Cursor
 	Kinds Kind
-	// Subagents adds their events after those of the main conversation.
+	// Subagents adds their events: after those of the main conversation, unless the host keeps both in one file.
 	Subagents bool
 	// MaxBytes, if set, ends the read at the first record boundary past that many bytes.
 	MaxBytes int64
 	// MaxTurns, if set, ends the read after the record that holds that turn's message.
 	MaxTurns int
 }
+
+// The reasons for leaving a record out.
+const (
+	SkipInjected   = "injected text"
+	SkipReplay     = "replayed message"
+	SkipMalformed  = "malformed record"
+	SkipLong       = "line over 16 MiB"
+	SkipUnfinished = "unfinished last line"
+)
 
 // Coverage says how much of a session a read understood.
 type Coverage struct {

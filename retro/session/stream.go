@@ -22,14 +22,15 @@ type Stream struct {
 	// Agent names the subagent whose records are being read. What a subagent is told is never the person's.
 	Agent string
 
-	query   Query
-	visit   func(Event)
-	seed    maphash.Seed
-	seen    map[uint64]struct{}
-	calls   map[string]*Tool
-	decoder decoder
-	stopped bool
-	own     bool
+	query    Query
+	visit    func(Event)
+	seed     maphash.Seed
+	seen     map[uint64]struct{}
+	calls    map[string]*Tool
+	decoder  decoder
+	position *int64
+	stopped  bool
+	own      bool
 }
 
 // NewStream starts a read.
@@ -43,6 +44,9 @@ func NewStream(query Query, visit func(Event)) *Stream {
 
 // Wants reports whether any of the kinds was asked for. Human messages must be fed regardless, to count the turns.
 func (s *Stream) Wants(kinds Kind) bool { return s.query.Kinds.Has(kinds) }
+
+// HumanOnly reports whether a record in which the person cannot be speaking may go undecoded.
+func (s *Stream) HumanOnly() bool { return !s.Wants(AllKinds &^ Human) }
 
 // WantsSubagents reports whether the subagents' records are to be read next.
 func (s *Stream) WantsSubagents() bool { return s.query.Subagents && !s.Full() }
@@ -90,9 +94,9 @@ func (s *Stream) Say(id string, at time.Time, via Via, text string) {
 	case strings.HasPrefix(event.Text, OwnPrefix) && s.Next.Turn == 0 && s.query.From.Offset == 0:
 		s.own, s.stopped = true, true
 	case event.Text == "" || strings.HasPrefix(event.Text, OwnPrefix):
-		s.Skip("injected text")
+		s.Skip(SkipInjected)
 	case !s.first(event):
-		s.Skip("replayed message")
+		s.Skip(SkipReplay)
 	default:
 		s.Next.Turn++
 		if event.Turn = s.Next.Turn; s.Wants(Human) {

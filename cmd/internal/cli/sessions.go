@@ -8,6 +8,7 @@ import (
 	"harness/cmd/internal/console"
 	"harness/cmd/internal/sessions"
 	"harness/gitops"
+	"harness/retro/host"
 	"harness/retro/host/registry"
 	"harness/retro/session"
 )
@@ -51,7 +52,7 @@ func listSessions(con *console.Console, all, asJSON bool) error {
 	repo, err := gitops.Locate(".")
 	switch {
 	case all:
-		refs, err = registry.Discover(func(string) bool { return true })
+		refs, err = registry.Discover(host.Anywhere)
 	case err != nil:
 		return fmt.Errorf("%w: run this in one, or pass --all", err)
 	default:

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -61,21 +60,6 @@ func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
 // Read implements host.Host.
 func (Host) Read(ref session.Ref, query session.Query, visit func(session.Event)) (session.Coverage, error) {
 	stream := session.NewStream(query, visit)
-	err := readFile(stream, ref.Path)
-	if err == nil && stream.WantsSubagents() {
-		err = readSubagents(stream, filepath.Join(strings.TrimSuffix(ref.Path, ".jsonl"), "subagents"))
-	}
-	return stream.Finish(err)
-}
-
-func readSubagents(stream *session.Stream, dir string) error {
-	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
-		name, isAgent := strings.CutPrefix(filepath.Base(path), "agent-")
-		name, isTranscript := strings.CutSuffix(name, ".jsonl")
-		if !isAgent || !isTranscript {
-			return nil
-		}
-		stream.Agent = name
-		return readFile(stream, path)
-	})
+	subagents := filepath.Join(strings.TrimSuffix(ref.Path, ".jsonl"), "subagents")
+	return stream.Finish(host.ReadFamily(stream, ref.Path, subagents, func(path string) error { return readFile(stream, path) }))
 }

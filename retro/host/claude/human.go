@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"harness/retro/host"
 	"harness/retro/session"
 )
 
@@ -22,7 +23,7 @@ func (r *reader) user(row *row) {
 			via = session.MidTurn // a note that came with an approval
 		}
 	}
-	n := slices.IndexFunc(content, func(b block) bool { return b.Type == "text" })
+	n := slices.IndexFunc(content, func(b host.Block) bool { return b.Type == "text" })
 	if n < 0 || content[n].Text == "Tool loaded." {
 		return
 	}
@@ -30,16 +31,16 @@ func (r *reader) user(row *row) {
 	text := strings.TrimSpace(content[n].Text)
 	if row.meta || strings.HasPrefix(text, "Base directory for this skill:") {
 		r.injected(row, text)
-		r.Skip("injected text")
+		r.Skip(session.SkipInjected)
 		return
 	}
 	r.invoked = ""
 	switch {
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		r.Emit(session.Event{ID: row.uuid, Time: row.time.Time, Kind: session.Interrupt})
-		text = content.spoken()
+		text = content.Spoken()
 	case row.summary || row.transcriptOnly || !row.origin.human() || row.promptSource == "system":
-		r.Skip("injected text")
+		r.Skip(session.SkipInjected)
 		return
 	case strings.HasPrefix(text, "<command-message>"): // built-in commands open with <command-name> instead
 		r.invoked = strings.TrimPrefix(session.Between(text, "<command-name>", "</command-name>"), "/")
@@ -50,39 +51,26 @@ func (r *reader) user(row *row) {
 		if row.promptSource == "sdk" && row.origin.Kind == "" || row.entrypoint == "sdk-cli" {
 			via = session.Scripted
 		}
-		text = cmp.Or(content.spoken(), text)
+		text = cmp.Or(content.Spoken(), text)
 	}
 	if !r.queue.wasSaid(text) {
-		r.Say(row.id(n), row.time.Time, via, text)
+		r.Say(host.BlockID(row.uuid, n), row.time.Time, via, text)
 	}
 }
 
-// spoken joins what the person wrote in each text block; editors put their context in blocks of its own.
-func (b blocks) spoken() string {
-	var texts []string
-	for _, block := range b {
-		if text := session.Spoken(block.Text); text != "" {
-			texts = append(texts, text)
-		}
-	}
-	return strings.Join(texts, "\n")
-}
-
-func (r *reader) result(row *row, n int, block block) {
+func (r *reader) result(row *row, n int, block host.Block) {
 	output, outcome := string(block.Output), session.Succeeded
 	if block.IsError {
 		outcome = failure(row.denial, output)
 	}
-	if r.Wants(session.ToolResult) {
-		r.Result(row.id(n), row.time.Time, block.CallID, outcome, session.Abridge(output))
-	}
+	r.Result(host.BlockID(row.uuid, n), row.time.Time, block.CallID, outcome, session.Abridge(output))
 	if outcome != session.Rejected {
-		r.Say(row.id(n), row.time.Time, session.Answer, ownAnswers(row.answers))
+		r.Say(host.BlockID(row.uuid, n), row.time.Time, session.Answer, ownAnswers(row.answers))
 		return
 	}
 	feedback := cmp.Or(row.feedback, session.Between(output, rejectionLead, "\n\nNote: The user's next message"))
 	if !strings.HasPrefix(feedback, "The user ") { // the client's wording for a choice such as "chat about this"
-		r.Say(row.id(n), row.time.Time, session.Rejection, feedback)
+		r.Say(host.BlockID(row.uuid, n), row.time.Time, session.Rejection, feedback)
 	}
 }
 
@@ -97,15 +85,10 @@ func failure(denial, output string) session.Outcome {
 	return session.Failed
 }
 
-// ownAnswers returns what the person wrote in answer to questions. An option that was merely picked is the agent's
-// wording.
+// ownAnswers returns what the person wrote in answer to questions.
 func ownAnswers(toolResult []byte) string {
 	var result struct {
-		Questions []struct {
-			Options []struct {
-				Label string `json:"label"`
-			} `json:"options"`
-		} `json:"questions"`
+		Questions   host.Questions          `json:"questions"`
 		Answers     map[string]session.Text `json:"answers"`
 		Annotations map[string]struct {
 			Notes string `json:"notes"`
@@ -114,20 +97,11 @@ func ownAnswers(toolResult []byte) string {
 	if !session.Mentions(toolResult, answersKey) || session.Decode(toolResult, &result) != nil {
 		return ""
 	}
-	var own []string
+	var answers []string
 	for _, question := range slices.Sorted(maps.Keys(result.Answers)) {
-		answer := ", " + string(result.Answers[question]) + ", "
-		for _, asked := range result.Questions {
-			for _, option := range asked.Options {
-				answer = strings.Replace(answer, ", "+option.Label+", ", ", ", 1)
-			}
-		}
-		if answer = strings.Trim(answer, ", "); answer != "(notes only)" {
-			own = append(own, answer)
-		}
-		own = append(own, strings.Trim(result.Annotations[question].Notes, ", "))
+		answers = append(answers, strings.TrimPrefix(string(result.Answers[question]), "(notes only)"), result.Annotations[question].Notes)
 	}
-	return strings.Join(slices.DeleteFunc(slices.Compact(own), func(text string) bool { return text == "" }), "\n")
+	return result.Questions.Own(answers...)
 }
 
 // queue follows what was typed while the agent worked. In many versions its log is the only trace of such a message.

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -50,7 +49,7 @@ func mayBeHuman(record []byte) bool {
 }
 
 func (r *reader) parse(record []byte) error {
-	if !r.Wants(session.AllKinds&^session.Human) && !mayBeHuman(record) {
+	if r.HumanOnly() && !mayBeHuman(record) {
 		return nil
 	}
 	r.row = row{}
@@ -88,14 +87,6 @@ func (r *reader) parse(record []byte) error {
 	return nil
 }
 
-// id names the event in a row's nth block.
-func (r *row) id(n int) string {
-	if n == 0 || r.uuid == "" {
-		return r.uuid
-	}
-	return r.uuid + "/" + strconv.Itoa(n)
-}
-
 func (r *reader) assistant(row *row) {
 	if row.message.Model == "<synthetic>" { // the client's own notices
 		return
@@ -107,17 +98,12 @@ func (r *reader) assistant(row *row) {
 	if tokens := session.Tokens(row.message.Usage); tokens.Output >= r.response.tokens.Output {
 		r.response.tokens = tokens
 	}
-	for n, block := range row.message.Content {
-		switch {
-		case block.Type == "text":
-			r.Reply(row.id(n), row.time.Time, block.Text)
-		case block.Type == "tool_use" && block.Input != nil:
-			if block.Name == "Skill" {
-				r.invoked = string(block.Input.Skill)
-			}
-			host.Call(r.Stream, row.id(n), row.time.Time, block.Input.Tool(block.ID, block.Name), block.Input)
+	for _, block := range row.message.Content {
+		if block.Name == "Skill" && block.Input != nil {
+			r.invoked = string(block.Input.Skill)
 		}
 	}
+	row.message.Content.Emit(r.Stream, row.uuid, row.time.Time)
 }
 
 func (r *reader) endResponse() {
@@ -128,9 +114,9 @@ func (r *reader) endResponse() {
 func (r *reader) attachment(row *row) {
 	switch a := row.attachment; a.Type {
 	case "queued_command":
-		var prompt blocks
+		var prompt host.Blocks
 		if (a.Mode == "prompt" || a.Mode == "") && a.Origin.human() && !a.Meta && session.Decode(a.Prompt, &prompt) == nil {
-			if text := prompt.spoken(); !r.queue.wasSaid(text) {
+			if text := prompt.Spoken(); !r.queue.wasSaid(text) {
 				r.sayMidTurn(row.time.Time, text)
 			}
 		}

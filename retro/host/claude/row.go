@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"harness/retro/host"
@@ -35,39 +34,15 @@ type origin struct {
 func (o origin) human() bool { return o.Kind == "" || o.Kind == "human" }
 
 type message struct {
-	ID      string `json:"id"`
-	Model   string `json:"model"`
-	Content blocks `json:"content"`
+	ID      string      `json:"id"`
+	Model   string      `json:"model"`
+	Content host.Blocks `json:"content"`
 	Usage   struct {
 		Input      int64 `json:"input_tokens"`
 		Output     int64 `json:"output_tokens"`
 		CacheRead  int64 `json:"cache_read_input_tokens"`
 		CacheWrite int64 `json:"cache_creation_input_tokens"`
 	} `json:"usage"`
-}
-
-type block struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-
-	ID    string      `json:"id"`
-	Name  string      `json:"name"`
-	Input *host.Input `json:"input"`
-
-	CallID  string       `json:"tool_use_id"`
-	Output  session.Text `json:"content"`
-	IsError bool         `json:"is_error"`
-}
-
-// blocks is a message's content, of which a plain string is one text block.
-type blocks []block
-
-func (b *blocks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if dec.PeekKind() != '"' {
-		return json.UnmarshalDecode(dec, (*[]block)(b))
-	}
-	*b = blocks{{Type: "text"}}
-	return json.UnmarshalDecode(dec, &(*b)[0].Text)
 }
 
 type attachment struct {

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,7 +63,7 @@ func (h Host) Describe(path, _ string) (session.Ref, error) {
 	}
 	head, err := readHeader(path)
 	if head.subagent() {
-		return ref, errors.New("this rollout is a subagent's; give the rollout of the session that started it")
+		return ref, host.ErrSubagent
 	}
 	ref.ID, ref.Dir, ref.Branch, ref.Started = cmp.Or(head.ID, ref.ID), head.Dir, head.Git.Branch, head.Time.Time
 	ref.Provider = head.Provider

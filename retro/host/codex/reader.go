@@ -76,7 +76,7 @@ func readRollout(stream *session.Stream, path string) (children []string, err er
 }
 
 func (r *reader) parse(record []byte) error {
-	if !r.Wants(session.AllKinds&^session.Human) && !r.mayBeHuman(record) {
+	if r.HumanOnly() && !r.mayBeHuman(record) {
 		return nil
 	}
 	var (
@@ -198,7 +198,7 @@ func (r *reader) say(event string, parts []session.Text) {
 	}
 	switch {
 	case text == "":
-		r.Skip("injected text")
+		r.Skip(session.SkipInjected)
 	case text == r.last.text && event != r.last.event:
 		r.last.text = ""
 	default:

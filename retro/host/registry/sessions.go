@@ -4,17 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"harness/retro/host"
+	"harness/retro/host/parts"
 	"harness/retro/session"
 )
 
 // ErrNotFound is the result of asking for an id that no agent's store holds.
-var ErrNotFound = errors.New("no such session")
+var ErrNotFound = host.ErrNotFound
 
 // Open returns the session in a file, whose host it recognises from the content. The id chooses among the sessions
 // of a database.
@@ -37,14 +37,20 @@ func Open(path, id string) (session.Ref, error) {
 func recognise(path string) (host.Host, error) {
 	// The first record nearly always tells, but it can be long, and its telling member can come last.
 	for _, size := range []int64{4 << 10, session.MaxRecord} {
-		head, err := readHead(path, size)
+		head, err := session.Head(path, size)
 		if err != nil {
 			return nil, fmt.Errorf("read the transcript: %w", err)
 		}
 		if int64(len(head)) < size && len(bytes.TrimSpace(head)) == 0 {
 			return nil, fmt.Errorf("%s is empty: the session has not been saved yet", path)
 		}
-		for _, shape := range host.Shapes(head) {
+		shapes := host.Shapes(head)
+		if parts.IsDatabase(path) {
+			if shapes[0], err = parts.Shape(path); err != nil {
+				return nil, err
+			}
+		}
+		for _, shape := range shapes {
 			for _, h := range All() {
 				if h.Recognises(shape) {
 					return h, nil
@@ -57,15 +63,6 @@ func recognise(path string) (host.Host, error) {
 		titles = append(titles, h.Profile().Title)
 	}
 	return nil, fmt.Errorf("%s is in an unknown format: give a transcript as saved by one of %s", path, strings.Join(titles, ", "))
-}
-
-func readHead(path string, size int64) ([]byte, error) {
-	file, err := session.Open(path, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, size))
 }
 
 // Discover returns the sessions of all hosts whose working directory passes keep, the newest first, without harness's
@@ -109,18 +106,12 @@ func Find(id string) (session.Ref, error) {
 }
 
 func find(id, hint string) (session.Ref, error) {
-	refs, err := discover(host.Filter{Keep: func(string) bool { return true }, IDHint: hint})
-	refs = slices.DeleteFunc(refs, func(ref session.Ref) bool { return !strings.HasPrefix(strings.ToLower(ref.ID), strings.ToLower(id)) })
-	if n := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == id }); n >= 0 {
-		return refs[n], nil
+	refs, listErr := discover(host.Filter{Keep: host.Anywhere, IDHint: hint})
+	ref, err := host.Pick(refs, id)
+	if err != nil {
+		err = errors.Join(err, listErr)
 	}
-	switch len(refs) {
-	case 0:
-		return session.Ref{}, errors.Join(fmt.Errorf("%w: %s; 'harness sessions --all' lists them", ErrNotFound, id), err)
-	case 1:
-		return refs[0], nil
-	}
-	return session.Ref{}, fmt.Errorf("%d sessions start with %s, such as %s and %s: give more of the id", len(refs), id, refs[0].ID, refs[1].ID)
+	return ref, err
 }
 
 // Read calls visit for each event that the query asks for. A session that harness started gives session.ErrOwn.

@@ -1,0 +1,75 @@
+package host
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"harness/retro/session"
+)
+
+// Block is a piece of a message, in the shape of Anthropic's API that several hosts store.
+type Block struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Input     *Input `json:"input"`
+	Arguments *Input `json:"arguments"`
+
+	CallID  string       `json:"tool_use_id"`
+	Output  session.Text `json:"content"`
+	IsError bool         `json:"is_error"`
+}
+
+// Blocks is a message's content, of which a plain string is one text block.
+type Blocks []Block
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (b *Blocks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() != '"' {
+		return json.UnmarshalDecode(dec, (*[]Block)(b))
+	}
+	*b = Blocks{{Type: "text"}}
+	return json.UnmarshalDecode(dec, &(*b)[0].Text)
+}
+
+// Text joins the text blocks.
+func (b Blocks) Text() string { return b.join(strings.TrimSpace) }
+
+// Spoken joins what the person wrote in each text block; editors put their context in blocks of its own.
+func (b Blocks) Spoken() string { return b.join(session.Spoken) }
+
+func (b Blocks) join(keep func(string) string) string {
+	var texts []string
+	for _, block := range b {
+		if text := keep(block.Text); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Emit emits the replies and tool calls of an assistant's message.
+func (b Blocks) Emit(stream *session.Stream, id string, at time.Time) {
+	for n, block := range b {
+		if input := cmp.Or(block.Input, block.Arguments); input != nil {
+			Call(stream, BlockID(id, n), at, input.Tool(cmp.Or(block.ID, BlockID(id, n)), block.Name), input)
+		} else if block.Type == "text" {
+			stream.Reply(BlockID(id, n), at, block.Text)
+		}
+	}
+}
+
+// BlockID names the event in the nth block of a message.
+func BlockID(id string, n int) string {
+	if n == 0 || id == "" {
+		return id
+	}
+	return id + "/" + strconv.Itoa(n)
+}
