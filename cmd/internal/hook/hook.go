@@ -41,7 +41,7 @@ type call struct {
 func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
 	var c call
 	err := json.UnmarshalRead(io.LimitReader(in, maxPayloadBytes), &c.Payload, jsontext.AllowInvalidUTF8(true))
-	if os.Getenv("HARNESS_NESTED") != "" {
+	if os.Getenv(host.NestedEnv) != "" {
 		return nil
 	}
 	if err != nil {
