@@ -12,6 +12,7 @@ import (
 	"harness/gitops"
 	"harness/retro/host"
 	"harness/retro/ledger"
+	"harness/retro/process"
 	"harness/route/guard"
 	"harness/route/runner"
 )
@@ -79,8 +80,8 @@ func (c *call) afterEdit(ctx context.Context) (host.Reply, error) {
 		if !ok {
 			return host.Reply{}, fmt.Errorf("%s names the task %q, which the repository does not have", guard.File, entry.Task)
 		}
-		command := exec.CommandContext(ctx, task.Argv[0], task.Argv[1:]...)
-		command.Dir, command.WaitDelay = c.location.Root, time.Second
+		command := process.Command(ctx, task.Argv[0], task.Argv[1:]...)
+		command.Dir = c.location.Root
 		output, err := command.CombinedOutput()
 		name := "`" + strings.Join(task.Argv, " ") + "`"
 		switch {

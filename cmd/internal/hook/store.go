@@ -44,7 +44,7 @@ type watch struct {
 	Triggered   bool           `json:"triggered,omitzero"`
 	Ended       bool           `json:"ended,omitzero"`
 	// Job is set while the session waits for the worker.
-	Job *job `json:"job,omitempty"`
+	Job *job `json:"job,omitzero"`
 }
 
 // update changes the store under its lock.
