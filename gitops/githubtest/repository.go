@@ -143,11 +143,20 @@ func (r *Repo) access(user *User) Access {
 }
 
 func (s *Server) repositoryRoutes() {
-	s.api("GET", "/user", func(c call) reply { return ok(s.userJSON(c.user.Login)) })
+	s.api("GET", "/user", s.getUser)
 	s.api("GET", "/repos/{owner}/{repo}", func(c call) reply { return ok(s.fullRepoJSON(c.repo, c.user)) })
 	s.api("GET", "/repos/{owner}/{repo}/collaborators/{login}/permission", s.getPermission)
 	s.api("GET", "/repos/{owner}/{repo}/git/ref/{ref...}", s.getRef)
 	s.api("POST", "/repos/{owner}/{repo}/forks", withBody(s.createFork))
+}
+
+func (s *Server) getUser(c call) reply {
+	answer := ok(s.userJSON(c.user.Login))
+	answer.header = map[string]string{"X-OAuth-Scopes": "repo, workflow"}
+	if c.user.NoWorkflowScope {
+		answer.header["X-OAuth-Scopes"] = "repo"
+	}
+	return answer
 }
 
 func (s *Server) getPermission(c call) reply {

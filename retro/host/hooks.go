@@ -31,6 +31,8 @@ type Hooks struct {
 	Under []string
 	// Needs are the other settings without which no hook runs.
 	Needs []Setting
+	// Off is the setting that keeps all hooks from running, if there is one.
+	Off Setting
 	// Flat is true if an event lists commands, instead of groups of commands that share a matcher.
 	Flat   bool
 	Events []HookEvent

@@ -69,7 +69,7 @@ func (c *call) afterEdit(ctx context.Context) (host.Reply, error) {
 		return host.Reply{}, err
 	} else if !consent.RunCode {
 		return host.Reply{}, update(c.state, func(s *store) {
-			s.post(guard.File+" asks to run tasks after edits. To allow that in this clone, run `harness init --run-code`.", false)
+			s.post(guard.File + " asks to run tasks after edits. To allow that in this clone, run `harness init --run-code`.")
 		})
 	}
 	ctx, cancel := context.WithTimeout(ctx, taskTimeout)

@@ -15,23 +15,30 @@ type Notice struct {
 	Time   time.Time `json:"time"`
 	Text   string    `json:"text"`
 	Failed bool      `json:"failed,omitzero"`
-	Told   bool      `json:"told,omitzero"`
+	// Fix is the command that does by hand what failed, where there is one.
+	Fix  string `json:"fix,omitempty"`
+	Told bool   `json:"told,omitzero"`
 }
 
-const maxNoticeChars = 400
+const maxNoticeChars = 600
 
 // post adds a notice. A repeat only renews the time of the first, so that a lasting fault is told once.
-func (s *store) post(text string, failed bool) {
-	notice := &Notice{Text: retro.Clip(console.Plain(text), maxNoticeChars), Failed: failed}
+func (s *store) post(text string) *Notice {
+	notice := &Notice{Text: retro.Clip(console.Plain(text), maxNoticeChars)}
 	if i := slices.IndexFunc(s.Notices, func(old *Notice) bool { return old.Text == notice.Text }); i >= 0 {
-		notice.Told = s.Notices[i].Told && time.Since(s.Notices[i].Time) < FailureAge
+		notice.Told = s.Notices[i].Told && time.Since(s.Notices[i].Time) < failureAge
 		s.Notices = slices.Delete(s.Notices, i, i+1)
 	}
 	notice.Time = time.Now()
 	s.Notices = append(s.Notices, notice)
+	return notice
 }
 
-func (s *store) fail(what string, err error) { s.post(fmt.Sprintf("%s: %v", what, err), true) }
+func (s *store) fail(what string, err error) *Notice {
+	notice := s.post(fmt.Sprintf("%s: %v", what, err))
+	notice.Failed = true
+	return notice
+}
 
 // untold returns the notices that the person has yet to see, and marks them told.
 func (s *store) untold() []string {
@@ -50,8 +57,8 @@ func (s *store) untold() []string {
 	return lines
 }
 
-// FailureAge is how long a failure counts as recent.
-const FailureAge = 7 * 24 * time.Hour
+// failureAge is how long a failure counts as recent.
+const failureAge = 7 * 24 * time.Hour
 
 // Activity is what the hooks have done in a clone.
 type Activity struct {
@@ -71,7 +78,7 @@ func ReadActivity(dir state.Dir) (Activity, error) {
 			}
 		}
 		for _, notice := range s.Notices {
-			if notice.Failed && time.Since(notice.Time) < FailureAge {
+			if notice.Failed && time.Since(notice.Time) < failureAge {
 				activity.Failures = append(activity.Failures, *notice)
 			}
 		}

@@ -128,7 +128,7 @@ func (p pause) advise(w *watch) (host.Reply, error) {
 		return host.Reply{Prompt: "The user corrected you in this session. Before you stop, use the retro skill (/retro) once."}, nil
 	}
 	return host.Reply{Tell: "This session seems to hold a lesson. To propose it as a pull request, use the /retro skill or run `" +
-		shell.Join("harness", "retro", "--session", w.Ref.ID) + "`."}, nil
+		w.retroCommand() + "`."}, nil
 }
 
 // reply joins the advice and the waiting notices. Those wait on while the agent is made to take another turn.
@@ -157,8 +157,8 @@ func (p pause) takeHandovers() error {
 				w.Job = &job{Now: true, Answer: true}
 				continue
 			}
-			p.post("The agent's sandbox kept its lessons from being proposed. To review them, run `"+
-				shell.Join("harness", "retro", "--session", id, "--lessons", answerPath(p.state, id))+"`.", false)
+			p.post("The agent's sandbox kept its lessons from being proposed. To review them, run `" +
+				w.retroCommand() + " --lessons " + shell.Join(answerPath(p.state, id)) + "`.")
 		}
 		if err != nil {
 			return fmt.Errorf("take the agent's lessons: %w", err)

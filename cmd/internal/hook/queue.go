@@ -81,7 +81,7 @@ func (q queue) work(ctx context.Context) error {
 		return nil
 	}
 	line, failure := attempt(ctx, q.followUp)
-	return update(q.state, func(s *store) { s.report("following up on pull requests failed", line, failure) })
+	return update(q.state, func(s *store) { s.report(line, "following up on pull requests failed", failure, "harness sync") })
 }
 
 // allowed is asked before each step, since the person may withdraw their consent at any time.
@@ -101,7 +101,7 @@ func (q queue) take() (taken *watch, err error) {
 	err = update(q.state, func(s *store) {
 		for taken = q.due(s); taken != nil && taken.Job.Attempts >= maxAttempts; taken = q.due(s) {
 			taken.Job = nil
-			s.post(fmt.Sprintf("gave up on a background retro; run `harness retro --session %s`", taken.ID), true)
+			s.fail("gave up on a background retro", fmt.Errorf("run `%s`", taken.retroCommand()))
 		}
 		if taken != nil {
 			taken.Job.Retry = time.Now().Add(firstPause << taken.Job.Attempts)
@@ -123,17 +123,17 @@ func attempt(ctx context.Context, work func(context.Context) (string, error)) (l
 
 // settle ends a job, unless it failed or a hook has asked for a new one meanwhile.
 func (s *store) settle(taken *watch, line string, failure error) {
-	s.report("the background retro failed", line, failure)
+	s.report(line, "the background retro failed", failure, taken.retroCommand())
 	if w := s.watch(taken.ID); failure == nil && w.Job != nil && w.Job.Attempts > 0 {
 		w.Job = nil
 	}
 }
 
-func (s *store) report(what, line string, failure error) {
+func (s *store) report(line, what string, failure error, fix string) {
 	if line != "" {
-		s.post(line, false)
+		s.post(line)
 	}
 	if failure != nil {
-		s.fail(what, failure)
+		s.fail(what, failure).Fix = fix
 	}
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"harness/cmd/internal/state"
 	"harness/retro/ledger"
 	"harness/retro/session"
+	"harness/route/shell"
 )
 
 const storeFile = "hooks.json"
@@ -45,6 +47,11 @@ type watch struct {
 	Ended       bool           `json:"ended,omitzero"`
 	// Job is set while the session waits for the worker.
 	Job *job `json:"job,omitzero"`
+}
+
+// retroCommand runs the session's retro by hand.
+func (w *watch) retroCommand() string {
+	return shell.Join("harness", "retro", "--session", cmp.Or(w.Ref.ID, w.ID))
 }
 
 // update changes the store under its lock.

@@ -28,6 +28,8 @@ type presence struct {
 	program string
 	// complete is false if some of what init writes is missing.
 	complete bool
+	// off names the setting in the file that keeps the hooks from running.
+	off string
 }
 
 // file is a place where init may write, as it is now.
@@ -126,6 +128,8 @@ type Installation struct {
 	Program string
 	// Complete is false if an event is missing, or a plugin is out of date.
 	Complete bool
+	// Off names a setting in File that keeps the hooks from running.
+	Off string
 }
 
 // Installed finds an agent's hooks. Without any, File is empty.
@@ -138,7 +142,7 @@ func Installed(location gitops.Location, agent host.Hooked) (Installation, error
 	var found Installation
 	for _, f := range p.all() {
 		if f.program != "" && !found.Complete {
-			found = Installation{File: f.label(), Program: f.program, Complete: f.complete}
+			found = Installation{File: f.label(), Program: f.program, Complete: f.complete, Off: f.off}
 		}
 	}
 	return found, err

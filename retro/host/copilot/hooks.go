@@ -9,6 +9,7 @@ func (Host) Hooks() host.Hooks {
 		Home:     host.Home("COPILOT_HOME", ".copilot"),
 		File:     ".github/hooks/harness.json",
 		HomeFile: "hooks/harness.json",
+		Off:      host.Setting{Keys: []string{"disableAllHooks"}, Value: true},
 		Under:    []string{"hooks"},
 		Needs:    []host.Setting{{Keys: []string{"version"}, Value: 1}},
 		Flat:     true,

@@ -13,6 +13,7 @@ func (Host) Hooks() host.Hooks {
 		Home:     filepath.Join(host.Home("GEMINI_CLI_HOME", ""), ".gemini"),
 		File:     ".gemini/settings.json",
 		HomeFile: "settings.json",
+		Off:      host.Setting{Keys: []string{"hooksConfig", "enabled"}, Value: false},
 		Under:    []string{"hooks"},
 		Events: []host.HookEvent{
 			{Moment: host.BeforeTool, Name: "BeforeTool", Matcher: "run_shell_command|write_file|replace"},

@@ -13,6 +13,7 @@ func (Host) Hooks() host.Hooks {
 		Home:     host.Home("", ".zcode"),
 		File:     ".zcode/config.json",
 		HomeFile: "cli/config.json",
+		Off:      host.Setting{Keys: []string{"hooks", "enabled"}, Value: false},
 		Under:    []string{"hooks", "events"},
 		Needs:    []host.Setting{{Keys: []string{"hooks", "enabled"}, Value: true}},
 		Events: slices.DeleteFunc(host.CommonEvents("Bash", "Edit|Write"), func(event host.HookEvent) bool {
