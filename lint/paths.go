@@ -26,7 +26,7 @@ var (
 	// hedge marks text that does not claim that what it names is there now.
 	hedge = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:e\.g|for example|examples?|such as|like|if|unless|optional\w*|never|not|no|don['’]t|avoid|instead of|creat\w+|new|` +
-			`generat\w+|writ\w+ (?:\w+ ){0,3}(?:to|in|under)|writes|sav\w+|outputs?|produc\w+|emits?|stor\w+|remov\w+|delet\w+|old|legacy|former\w*|renamed|moved|was|were|\w*ignored|planned|future|will|would|upstream)\b|例|生成|创建|不`)
+			`generat\w+|writ\w+ (?:\w+ ){0,3}(?:to|in|under)|writes|sav\w+|outputs?|produc\w+|emits?|stor\w+|remov\w+|delet\w+|old|legacy|former\w*|renamed|moved|was|were|\w*ignored|planned|future|will|would|upstream|that repo\w*|user-level|alias)\b|例|生成|创建|不`)
 	})
 )
 

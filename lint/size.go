@@ -47,7 +47,7 @@ func chainSize(repo route.Repo, dir string) (problem Problem, over bool) {
 		if size+len(doc.Content) > budget {
 			return Problem{
 				Path: doc.Path, Line: 1 + bytes.Count(doc.Content[:budget-size], []byte("\n")), Rule: "chain-size", excess: size + len(doc.Content),
-				Message: fmt.Sprintf("the instructions reach %d bytes, over the budget of %d, and Codex cuts such a chain without warning; move detail into skills or docs", size+len(doc.Content), budget),
+				Message: fmt.Sprintf("the instructions reach %d bytes, over the budget of %d, and Codex cuts such a chain without warning; move detail into skills or docs, or raise budgets.chain_bytes", size+len(doc.Content), budget),
 			}, true
 		}
 		size += len(doc.Content)

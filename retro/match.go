@@ -4,46 +4,16 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/kljensen/snowball/english"
 )
 
-// Meaning is a rule reduced to what it asks for and what it forbids, for comparing wordings without a model.
+// Meaning is a rule reduced to what it asks for and what it forbids, for comparing wordings without a model. Its
+// comparisons err towards "different": a missed match costs a reviewer one line, a false one loses a lesson or a rule.
 type Meaning struct {
 	wanted, forbidden []string
-}
-
-// MeaningOf reduces a rule to stemmed terms, each on the side of the negation that governs it.
-func MeaningOf(rule string) Meaning {
-	var m Meaning
-	negated := false
-	for _, word := range words(rule) {
-		switch word {
-		case "never", "not", "no", "don't", "dont", "avoid", "stop", "mustn't", "shouldn't", "cannot", "can't", "than", "over":
-			negated = true
-		case "without":
-			// "Never push without testing" asks for testing.
-			negated = !negated
-		case "instead":
-			negated = true
-		case ";", "but", "always", "prefer":
-			negated = false
-		case ",":
-			// A comma ends a negation unless it separates the items of a list, which come one word at a time.
-			negated = negated && len(m.forbidden) < 2 && len(m.wanted) > 0
-		default:
-			side := &m.wanted
-			if negated {
-				side = &m.forbidden
-			}
-			if !isFiller(word) {
-				*side = append(*side, stem(word))
-			}
-		}
-	}
-	slices.Sort(m.wanted)
-	slices.Sort(m.forbidden)
-	return Meaning{slices.Compact(m.wanted), slices.Compact(m.forbidden)}
+	// chosen is the term that the rule says to use, if any.
+	chosen string
+	// listed is true if the rule forbids several things side by side.
+	listed bool
 }
 
 // Key is equal for rules that differ only in word order, inflection, markup and filler.
@@ -52,60 +22,86 @@ func Key(rule string) string {
 	return strings.Join(m.wanted, " ") + "!" + strings.Join(m.forbidden, " ")
 }
 
+// Equal reports whether two rules have the same Key.
+func (m Meaning) Equal(other Meaning) bool {
+	return slices.Equal(m.wanted, other.wanted) && slices.Equal(m.forbidden, other.forbidden)
+}
+
 // Same reports whether two rules say the same thing.
 func Same(a, b string) bool { return MeaningOf(a).Same(MeaningOf(b)) }
 
-// Same reports whether either rule covers the other and they are of about one size.
-func (m Meaning) Same(other Meaning) bool {
-	return (m.Covers(other) || other.Covers(m)) && 2*m.agreed(other) >= max(m.size(), other.size())
-}
+// Same reports whether either rule covers the other.
+func (m Meaning) Same(other Meaning) bool { return m.Covers(other) || other.Covers(m) }
 
 // Covers reports whether m, which may say more, already says what other does.
 func (m Meaning) Covers(other Meaning) bool {
-	agreed := m.agreed(other)
-	if agreed == 0 || m.opposed(other) > 0 {
+	agreed := common(m.wanted, other.wanted) + common(m.forbidden, other.forbidden)
+	if agreed == 0 || m.opposes(other) || other.opposes(m) {
 		return false
 	}
-	// "Use pnpm" covers "Use pnpm, not npm": the alternative that is ruled out adds little.
-	if len(other.wanted) > 0 && len(other.forbidden) <= 2 && len(m.forbidden) == 0 &&
-		common(m.wanted, other.wanted) == len(other.wanted) && len(m.wanted) <= len(other.wanted)+3 {
-		return true
+	lacksWanted, lacksForbidden := telling(other.wanted, m.Terms()), telling(other.forbidden, m.Terms())
+	addsWanted, addsForbidden := telling(m.wanted, other.Terms()), telling(m.forbidden, other.Terms())
+	sameChoice := m.chosen != "" && m.chosen == other.chosen
+	if sameChoice && len(lacksForbidden) <= 2 && (len(m.forbidden) == 0 || len(lacksWanted)+len(addsWanted) == 0) {
+		// "Use pnpm" covers "Use pnpm, not npm": the alternative that is ruled out adds little.
+		lacksForbidden = nil
 	}
-	if other.size() == 1 {
-		return m.size() <= 4
+	lacks := slices.Concat(lacksWanted, lacksForbidden)
+	switch {
+	case len(lacks) > 0:
+		// A long rule may gain a word, but one word in the place of another makes it a different rule.
+		return len(addsWanted)+len(addsForbidden) == 0 && 5*len(lacks) <= agreed && !slices.ContainsFunc(lacks, isLiteral)
+	case len(other.wanted) == 0:
+		// "Never force-push to main" is narrower than "Never push to main", and so is a rule with a condition.
+		return (len(addsForbidden) == 0 || m.listed && agreed > 1) && (len(addsWanted) == 0 || m.chosen != "" || agreed > 2)
+	case len(telling(other.Terms(), nil)) == 0:
+		return len(addsWanted)+len(addsForbidden) == 0 && agreed == len(other.Terms())
 	}
-	return 5*agreed >= 4*other.size()
+	return len(addsWanted) < agreed && (len(addsWanted) <= 1 || 2*len(addsWanted) <= agreed)
 }
 
-// Contradicts reports whether one rule asks for the very thing that the other forbids.
+// Contradicts reports whether the two rules cannot both be followed, and are about nothing else.
 func (m Meaning) Contradicts(other Meaning) bool {
-	opposed := m.opposed(other)
-	shared := opposed + m.agreed(other)
-	return opposed > 0 && 5*shared >= 4*min(m.size(), other.size()) && 5*shared >= 2*max(m.size(), other.size()) &&
-		(m.reverses(other) || other.reverses(m))
+	return m.reverses(other) || m.rejectsChoiceOf(other) || other.rejectsChoiceOf(m) || m.differsInValue(other)
+}
+
+// reverses is true for "Commit the lockfile" and "Never commit the lockfile".
+func (m Meaning) reverses(other Meaning) bool {
+	return !m.Equal(other) && slices.Equal(m.wanted, other.forbidden) && slices.Equal(m.forbidden, other.wanted)
+}
+
+// rejectsChoiceOf is true for "Use pnpm, not npm" and "Use npm to install packages".
+func (m Meaning) rejectsChoiceOf(other Meaning) bool {
+	rejected := except(m.forbidden, m.wanted)
+	return slices.Contains(rejected, other.chosen) && (m.listed || len(telling(rejected, other.wanted)) == 0) &&
+		!slices.Contains(other.wanted, m.chosen) && len(telling(other.Terms(), m.Terms())) == 0 && len(telling(m.wanted, other.Terms())) <= 1
+}
+
+// differsInValue is true for two rules that are the same but for a number, or for one of several rival tools.
+func (m Meaning) differsInValue(other Meaning) bool {
+	mine, theirs := telling(m.wanted, other.wanted), telling(other.wanted, m.wanted)
+	if len(mine) != 1 || len(theirs) != 1 || !slices.Equal(m.forbidden, other.forbidden) {
+		return false
+	}
+	if isNumber(mine[0]) && isNumber(theirs[0]) {
+		return len(m.wanted) > 1 && len(m.wanted) == len(other.wanted)
+	}
+	return mine[0] == m.chosen && theirs[0] == other.chosen && rivals(mine[0]) != 0 && rivals(mine[0]) == rivals(theirs[0])
 }
 
 // Terms lists the stemmed words that carry the rule's subject.
 func (m Meaning) Terms() []string {
-	terms := slices.Concat(m.wanted, m.forbidden)
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.wanted, m.forbidden))))
 }
 
-func (m Meaning) size() int { return len(m.wanted) + len(m.forbidden) }
-
-func (m Meaning) agreed(other Meaning) int {
-	return common(m.wanted, other.wanted) + common(m.forbidden, other.forbidden)
+// AsksFor reports whether the rule wants all of what phrase names.
+func (m Meaning) AsksFor(phrase string) bool {
+	return len(except(MeaningOf(phrase).Terms(), m.wanted)) == 0
 }
 
-func (m Meaning) opposed(other Meaning) int {
-	return common(except(m.wanted, m.forbidden), except(other.forbidden, other.wanted)) +
-		common(except(m.forbidden, m.wanted), except(other.wanted, other.forbidden))
-}
-
-// reverses reports whether other asks for all that m forbids.
-func (m Meaning) reverses(other Meaning) bool {
-	return len(m.forbidden) > 0 && common(m.forbidden, other.wanted) == len(m.forbidden)
+// opposes reports whether m asks for something that other only forbids.
+func (m Meaning) opposes(other Meaning) bool {
+	return common(except(m.wanted, m.forbidden), except(other.forbidden, other.wanted)) > 0
 }
 
 func common(a, b []string) int { return len(a) - len(except(a, b)) }
@@ -114,58 +110,35 @@ func except(terms, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(unwanted, term) })
 }
 
-// words splits a rule into lower-case words and clause marks. Paths and flags stay whole, and text without
-// spaces between words is split into characters.
-func words(rule string) []string {
-	var spaced strings.Builder
-	for _, r := range strings.ToLower(rule) + " " {
-		switch {
-		case r == '’':
-			spaced.WriteByte('\'')
-		case strings.ContainsRune(",，、", r):
-			spaced.WriteString(" , ")
-		case strings.ContainsRune(";；。!()—", r):
-			spaced.WriteString(" ; ")
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			spaced.WriteString(" " + string(r) + " ")
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("./-_':@", r):
-			spaced.WriteRune(r)
-		default:
-			spaced.WriteByte(' ')
+// telling returns the terms that known lacks, without those that only say what a choice is for.
+func telling(terms, known []string) []string {
+	return slices.DeleteFunc(except(terms, known), func(term string) bool {
+		switch term {
+		case "instal", "packag", "depend", "manag", "script", "command", "indent", "file", "folder", "code", "manual", "new":
+			return true
 		}
-	}
-	clauses := strings.NewReplacer(". ", " ; ", ": ", " ; ", " instead . ", " ; ", " instead. ", " ; ", " instead ;", " ;").Replace(spaced.String())
-	var result []string
-	for word := range strings.FieldsSeq(clauses) {
-		if word = strings.Trim(word, "./-_':"); word != "" {
-			result = append(result, word)
-		}
-	}
-	return result
-}
-
-func stem(word string) string {
-	if strings.ContainsAny(word, "./-_:@") {
-		return word
-	}
-	return english.Stem(word, false)
-}
-
-func isFiller(word string) bool {
-	switch word {
-	case "before", "after":
 		return false
-	case "use", "uses", "using", "used", "run", "running", "please", "must", "rather", "sure", "ensure", "repo",
-		"repository", "project", "codebase", "every", "ever", "also", "keep", "via", "remember", "need", "directly":
-		return true
-	}
-	return english.IsStopWord(word)
+	})
 }
 
-// Wanted lists the terms of what the rule asks for.
-func (m Meaning) Wanted() []string { return m.wanted }
+// rivals numbers the groups of tools of which a project uses one.
+func rivals(term string) int {
+	switch term {
+	case "npm", "pnpm", "yarn", "bun":
+		return 1
+	case "pip", "uv", "poetri", "pipenv":
+		return 2
+	case "jest", "vitest", "mocha":
+		return 3
+	case "tab", "space":
+		return 4
+	}
+	return 0
+}
 
-// Equal reports whether two rules have the same Key.
-func (m Meaning) Equal(other Meaning) bool {
-	return slices.Equal(m.wanted, other.wanted) && slices.Equal(m.forbidden, other.forbidden)
+func isNumber(term string) bool { return strings.Trim(term, "0123456789.") == "" }
+
+// isLiteral reports whether a term is a path, a number or an identifier, for which no other word can stand.
+func isLiteral(term string) bool {
+	return strings.ContainsFunc(term, func(r rune) bool { return !unicode.IsLetter(r) })
 }

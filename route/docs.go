@@ -76,7 +76,7 @@ func templateSpot(repo Repo, lesson retro.Lesson) (spot, bool) {
 	switch {
 	case sharedTerms(terms, termsOf("description describe body template checklist include link attach mention state")) == 0:
 		return spot{}, false
-	case sharedTerms(terms, termsOf("pr prs pull")) > 0:
+	case sharedTerms(terms, termsOf("pr")) > 0:
 		kind = "pull_request_template"
 	case sharedTerms(terms, termsOf("issue bug")) > 0:
 		kind = "issue_template"
@@ -91,12 +91,12 @@ func templateSpot(repo Repo, lesson retro.Lesson) (spot, bool) {
 		}
 		for _, section := range doc.Sections {
 			// Boxes under "Type of change" are choices, not duties.
-			if title := strings.ToLower(section.Title); strings.Contains(title, "type") || strings.Contains(title, "kind") {
+			if section.Level > 0 && !strings.Contains(strings.ToLower(section.Title), "check") {
 				continue
 			}
 			for _, block := range section.Blocks {
 				fit := float64(1 + sharedTerms(terms, termsOf(path.Base(name))))
-				if len(block.Items) > 0 && strings.HasPrefix(block.Items[0].Text, "[ ]") && fit >= best.fit {
+				if len(block.Items) > 0 && strings.HasPrefix(block.Items[0].Text, "[ ]") && fit > best.fit {
 					best = spot{doc, section, block, fit}
 				}
 			}

@@ -30,7 +30,7 @@ func (d *draft) home() (spot, error) {
 	return d.bestAmong(own)
 }
 
-// bestAmong prefers the first file, unless a file that it loads is about the rule's very topic.
+// bestAmong prefers the first file, unless a file that it loads is about the rule's very topic, or holds the only list of rules.
 func (d *draft) bestAmong(docs []*Document) (spot, error) {
 	var best spot
 	var refusal error
@@ -42,7 +42,9 @@ func (d *draft) bestAmong(docs []*Document) (spot, error) {
 			refusal = cmp.Or(refusal, err)
 			continue
 		}
-		if candidate := bestSpot(doc, d.line, d.lesson.Section); best.doc == nil || candidate.fit > max(best.fit, topicFit) {
+		candidate := bestSpot(doc, d.line, d.lesson.Section)
+		if best.doc == nil || candidate.fit > max(best.fit, topicFit) ||
+			best.section == nil && candidate.list != nil && !isTitle(doc, candidate.section) && doc.in(WithImports(d.repo, best.doc)) {
 			best = candidate
 		}
 	}

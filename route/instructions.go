@@ -54,7 +54,8 @@ func InstructionDirs(repo Repo) []string {
 // isForeign reports whether a file is test data, a template or somebody else's, and so instructs nobody here.
 func isForeign(name string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
-		return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "template", "templates", "node_modules", "vendor", "third_party", "skills"}, folder)
+		return strings.Contains(folder, "template") || strings.Contains(folder, "fixture") ||
+			slices.Contains([]string{"testdata", "node_modules", "vendor", "third_party", "skills"}, folder)
 	})
 }
 

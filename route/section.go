@@ -24,6 +24,9 @@ const (
 	listFit    = 1.0
 	topicFit   = 3.0
 	hintFit    = 6.0
+
+	noRulesPenalty   = 1.25
+	narrowingPenalty = 2.5
 )
 
 // bestSpot finds the section that fits a rule best. The hint is a heading that the miner found fitting.
@@ -38,12 +41,18 @@ func bestSpot(doc *Document, rule, hint string) spot {
 		if hint != "" && strings.EqualFold(strings.Trim(hint, "# "), section.Title) {
 			candidate.fit = hintFit
 		}
+		if candidate.fit <= 0 {
+			continue
+		}
 		list, closeness := ruleList(section, rule, about)
 		switch {
 		case list != nil:
 			candidate.list, candidate.fit = list, candidate.fit+listFit+closeness
 		case len(section.Blocks) == 0 && isParent(doc, section), isDescriptive(section):
 			continue
+		case !slices.ContainsFunc(doc.Passages, func(p *markdown.Passage) bool { return p.Section == section && isDirective(p.Text) }):
+			// A section that only lists commands or facts comes after a general list of rules.
+			candidate.fit -= noRulesPenalty
 		}
 		if candidate.fit >= minFit && candidate.fit > best.fit {
 			best = candidate
@@ -56,31 +65,31 @@ func bestSpot(doc *Document, rule, hint string) spot {
 // something else: a rule about tests belongs under "Testing", not under "Load testing".
 func headingFit(doc *Document, section *markdown.Section, about subject) float64 {
 	if isTitle(doc, section) {
+		if match, narrowing := readHeading(section.Title, about); match >= topicFit && narrowing == 0 {
+			return match
+		}
 		// The list under the title is the home of every rule only in a file that has no sections.
 		if slices.ContainsFunc(doc.Sections, func(s *markdown.Section) bool { return !isTitle(doc, s) && !s.Managed }) {
 			return 0
 		}
 		return generalFit
 	}
-	fit := 0.0
+	fit, penalty := 0.0, 0.0
 	for s, weight := section, 1.0; !isTitle(doc, s); s, weight = s.Parent, weight*0.75 {
 		match, narrowing := readHeading(s.Title, about)
-		fit = max(fit, match*weight) - narrowing
-		if narrowing > 0 && s != section {
-			break
-		}
+		fit, penalty = max(fit, match*weight), penalty+narrowing
 	}
-	return fit
+	return fit - penalty
 }
 
 func readHeading(title string, about subject) (match, narrowing float64) {
 	// "Build and test" is the home of both; "Build tests" is narrower than either.
 	parts := strings.Split(strings.NewReplacer(" and ", ",", "&", ",", " / ", ",", " + ", ",").Replace(strings.ToLower(title)), ",")
-	for i, part := range parts {
+	for _, part := range parts {
 		partMatch, partNarrowing := 0.0, 0.0
 		for _, term := range termsOf(part) {
 			switch headed := about.headed(term); {
-			case headed > 0:
+			case headed >= 0.5:
 				partMatch = max(partMatch, topicFit*headed)
 			case slices.Contains(ruleWords(), term):
 				partMatch = max(partMatch, generalFit)
@@ -88,12 +97,13 @@ func readHeading(title string, about subject) (match, narrowing float64) {
 			case slices.Contains(about.terms, term):
 				partMatch = max(partMatch, topicFit*0.75)
 			default:
-				partNarrowing += 2
+				partNarrowing += narrowingPenalty
 			}
 		}
-		if i == 0 || partMatch-partNarrowing > match-narrowing {
-			match, narrowing = partMatch, partNarrowing
+		if partMatch > generalFit && partNarrowing == 0 {
+			return partMatch, 0
 		}
+		match, narrowing = max(match, partMatch), narrowing+partNarrowing
 	}
 	return match, narrowing
 }
@@ -138,7 +148,7 @@ func holdsRules(section *markdown.Section, block *markdown.Block) bool {
 	directives, entries := 0, 0
 	for _, item := range block.Items {
 		switch plain := withoutLabel(item.Text); {
-		case isEntry(plain):
+		case isEntry(plain), strings.HasSuffix(plain, ":") && !strings.HasPrefix(plain, "*"):
 			entries++
 		case isDirective(item.Text):
 			directives++

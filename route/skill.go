@@ -100,21 +100,13 @@ func correctCode(doc *Document, lesson retro.Lesson) (after []byte, replaced str
 	fresh := slices.DeleteFunc(markdown.Parse([]byte(ruleLine(lesson.Rule))).References, func(r markdown.Reference) bool {
 		return r.Text == old || strings.Contains(r.Text, "`")
 	})
-	if old == "" || len(fresh) != 1 || !slices.Contains(retro.MeaningOf(lesson.Rule).Wanted(), lastTerm(fresh[0].Text)) {
+	if old == "" || len(fresh) != 1 || !retro.MeaningOf(lesson.Rule).AsksFor(fresh[0].Text) {
 		return nil, ""
 	}
 	if after = doc.ReplaceCode(old, fresh[0].Text); bytes.Equal(after, doc.Content) {
 		return nil, ""
 	}
 	return after, old
-}
-
-func lastTerm(text string) string {
-	terms := retro.MeaningOf(text).Terms()
-	if len(terms) == 0 {
-		return ""
-	}
-	return terms[len(terms)-1]
 }
 
 func findsSkill(repo Repo, agent host.Profile, file string) bool {

@@ -9,27 +9,25 @@ import (
 )
 
 // A topic is what a team would put under one heading. Headings name a topic; rules more often name its things.
-type topic struct {
-	title         string
-	names, things []string
-}
+type topic struct{ names, things []string }
 
 var topics = sync.OnceValue(func() []topic {
-	define := func(title, names, things string) topic {
-		return topic{title, termsOf(names), termsOf(names + " " + things)}
-	}
+	define := func(names, things string) topic { return topic{termsOf(names), termsOf(names + " " + things)} }
 	return []topic{
-		define("Testing", "test testing qa", "spec mock stub fixture coverage assert assertion e2e snapshot pytest vitest jest flaky testify"),
-		define("Git", "git commit branch pr prs pull vcs", "push rebase merge amend squash worktree force-push changelog changeset stash"),
-		define("Documentation", "documentation docs", "readme docstring doc changelog"),
-		define("Dependencies", "dependency deps package tooling toolchain", "npm pnpm yarn bun uv pip poetry install lockfile vendor"),
-		define("Code style", "style code coding naming format formatting lint", "name import export type comment function variable class const enum indent quote any println console.log"),
-		define("Errors", "error logging", "exception panic unwrap log logger throw"),
-		define("Security", "security safety secret", "credential password token .env"),
-		define("Database", "database db migration sql", "schema query orm"),
-		define("Interface", "ui frontend styling css", "component tailwind button colour color icon"),
-		define("Releases", "release deployment deploy versioning publishing", "publish tag bump production"),
-		define("Commands", "command build script", "make task just npm pnpm yarn bun uv cargo lint compile regenerate"),
+		define("test testing qa", "spec mock stub fixture coverage assert assertion e2e snapshot pytest vitest jest flaky testify"),
+		define("git commit", "amend squash stage trailer changeset"),
+		define("git branch", "push rebase merge worktree stash"),
+		define("git pr", "reviewer draft"),
+		define("documentation", "readme docstring changelog"),
+		define("dependency package", "npm pnpm yarn bun uv pip poetry install lockfile vendor pin upgrade"),
+		define("style coding naming format lint", "import export type comment function variable class const enum indent quote any fmt.println console.log"),
+		define("error exception", "panic unwrap throw"),
+		define("logging", "logger slog fmt.println console.log"),
+		define("security secret", "credential password token env"),
+		define("database migration sql", "schema query orm"),
+		define("ui frontend css", "component tailwind button colour color icon"),
+		define("release deployment deploy publishing", "tag bump production"),
+		define("command build script", "task npm pnpm yarn bun uv cargo lint compile regenerate"),
 	}
 })
 
@@ -38,13 +36,13 @@ var topics = sync.OnceValue(func() []topic {
 var (
 	ruleWords = sync.OnceValue(func() []string {
 		return termsOf("rules conventions guidelines standards principles practices gotchas pitfalls constraints instructions " +
-			"guardrails policy preferences agreements notes tips reminders expectations boundaries guidance important non-negotiables " +
+			"guardrails policy preferences agreements notes tips reminders expectations boundaries guidance important negotiables patterns " +
 			"reglas convenciones regras convenções regeln konventionen règles правила 规范 规则 约定 注意 規約 ルール 규칙")
 	})
 	plainWords = sync.OnceValue(func() []string {
 		return termsOf("general key core critical common best development dev developer agent ai claude codex assistant working work " +
 			"guide workflow contributor contributing contribution engineering global hard golden mandatory essential additional " +
-			"things know follow requirements request message management handling quality patterns writing operating local 开发 事项 事項")
+			"things know follow requirements request message management handling quality writing operating local read non policies other misc github model 开发 事项 事項")
 	})
 	descriptiveWords = sync.OnceValue(func() []string {
 		return termsOf("structure layout architecture overview stack directory directories files map reference resources links " +

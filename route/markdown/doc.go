@@ -70,7 +70,7 @@ type Passage struct {
 	Span
 	// Text is the source as one line, without the list marker.
 	Text string
-	// Lead is the text that introduces the passage's list: the parent item or the paragraph before.
+	// Lead is the text that introduces the passage's list: the parent item, or the paragraph or tag before.
 	Lead    string
 	Section *Section
 	// Fixed is true where an edit is not safe: in a table, a quotation or a managed block.
@@ -113,7 +113,7 @@ func Parse(source []byte) *Doc {
 	for i, line := range doc.lines {
 		p.starts = append(p.starts, len(p.source))
 		if i >= skipped {
-			p.source = append(p.source, strings.TrimRight(line, "\r\n")...)
+			p.source = append(p.source, withoutTag(strings.TrimRight(line, "\r\n"))...)
 		}
 		p.source = append(p.source, '\n')
 	}
@@ -242,6 +242,8 @@ func (p *parser) addPassage(node ast.Node, block *Block) {
 		list := item.Parent()
 		if lead := list.PreviousSibling(); lead != nil && (lead.Kind() == ast.KindParagraph || lead.Kind() == ast.KindTextBlock) {
 			passage.Lead = p.text(lead)
+		} else if opening := tagLine().FindStringSubmatch(p.line(p.firstLine(list) - 1)); opening != nil {
+			passage.Lead = opening[2] + ":"
 		}
 		if list.Parent().Kind() == ast.KindDocument {
 			block.Items = append(block.Items, passage)

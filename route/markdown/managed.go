@@ -14,6 +14,7 @@ var (
 	closesManaged = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^<!--(?:\s*/|\W*end(?:\b|_)|.*[\s:_-]end\s*-->)|^</\w+-\w+-[\w-]+>$`)
 	})
+	tagLine         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^( *)</?([\w-]+)(?: [^<>]*)?>$`) })
 	generatedNotice = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^\W*(?:warning\W+|note\W+)?(?:(?:this (?:file|document) (?:is|was|has been) |code |file )?(?:auto-?|automatically )?generated(?: file| automatically| by| from|\s*[^\w\s])|do not (?:edit|modify)(?: this file| manually| directly| by hand|\s*[^\w\s` + "`" + `]))`)
 	})
@@ -53,4 +54,13 @@ func (d *Doc) GeneratedNotice() string {
 		}
 	}
 	return ""
+}
+
+// withoutTag turns a line such as "</rules>" into a comment. Prompts use such tags as headings, and Markdown would
+// join them to the text before or after.
+func withoutTag(line string) string {
+	if !strings.HasSuffix(line, ">") {
+		return line
+	}
+	return tagLine().ReplaceAllString(line, "$1<!-- -->")
 }
