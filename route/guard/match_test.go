@@ -98,11 +98,11 @@ func TestEditTools(t *testing.T) {
 
 func TestParseErrors(t *testing.T) {
 	for content, want := range map[string]string{
-		"version: 2\nnew: 1":                             "upgrade harness",
-		"gaurds: []":                                     `line 1: unknown key "gaurds"`,
-		"guards:\n- npm":                                 "line 2: expected the keys",
-		"guards:\n- command: npm":                        "line 2: give the guard a reason",
-		"guards:\n- reason: x":                           "line 2: give a guard either",
+		"version: 2\nnew: 1":      "upgrade harness",
+		"gaurds: []":              `line 1: unknown key "gaurds"`,
+		"guards:\n- npm":          "line 2: expected the keys",
+		"guards:\n- command: npm": "line 2: give the guard a reason",
+		"guards:\n- reason: x":    "line 2: give a guard either",
 		"guards:\n- reason: x\n  command: a\n  brnch: b": `line 4: unknown key "brnch"`,
 		"guards:\n- {reason: x, command: a | b}":         "not one plain command",
 		"guards:\n- {reason: x, paths: [../a]}":          "inside the repository",

@@ -89,7 +89,7 @@ func (r makeReader) expand(text string) string {
 
 func (r makeReader) include(names string, depth int) {
 	for name := range strings.FieldsSeq(r.expand(names)) {
-		name = path.Join(r.dir, name)
+		name = path.Join(r.Dir, name)
 		if content, err := fs.ReadFile(r.repo, name); err == nil && depth < maxIncludes {
 			r.read(name, content, depth+1)
 		} else {

@@ -42,7 +42,7 @@ func readMise(file *File, repo fs.FS) error {
 		file.Incomplete = "it includes " + config.TaskConfig.Includes[0]
 	}
 	for _, dir := range []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"} {
-		dir = path.Join(file.dir, dir)
+		dir = path.Join(file.Dir, dir)
 		// A folder that is absent holds no tasks.
 		_ = fs.WalkDir(repo, dir, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -100,4 +101,33 @@ func requestOf(program string, operands []string, optionBefore, optionAfter bool
 		}
 	}
 	return "", nil, false
+}
+
+// Running finds a task that is the command line, or that runs it and nothing else of substance.
+func (inv Inventory) Running(line string) (Task, bool) {
+	if task, answer := inv.Resolve(line); answer == Found && strings.HasSuffix(line, " "+task.Name) && len(inv.CalledBy(line)) == 1 && !strings.Contains(line, "=") {
+		return task, true
+	}
+	for _, task := range inv.All() {
+		if !task.Particular && !task.Internal && substance(strings.Join(task.Commands, " && ")) == substance(line) {
+			return task, true
+		}
+	}
+	return Task{}, false
+}
+
+// substance is a script without its announcements, quotes and spacing.
+func substance(script string) string {
+	var kept []string
+	for part := range strings.SplitSeq(script, " && ") {
+		command, simple := shell.Simple(part)
+		switch {
+		case strings.HasPrefix(part, "$(info ") || simple && command.Program() == "echo":
+		case simple:
+			kept = append(kept, shell.Join(slices.Concat(command.Env, command.Words)...))
+		default:
+			kept = append(kept, part)
+		}
+	}
+	return cmp.Or(strings.Join(kept, " && "), script)
 }

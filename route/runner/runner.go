@@ -56,7 +56,9 @@ func (t Task) Invocation() string { return shell.Join(t.Argv...) }
 type File struct {
 	Runner string
 	Path   string
-	Tasks  []Task
+	// Dir is the folder in which the runner finds the file.
+	Dir   string
+	Tasks []Task
 	// Incomplete says why the runner may know more tasks than these; it is empty if not.
 	Incomplete string
 	// Err is why the file could not be read.
@@ -64,7 +66,6 @@ type File struct {
 
 	content []byte
 	format  format
-	dir     string
 }
 
 // Inventory holds the runners of one folder, those made for the purpose first.
@@ -101,7 +102,7 @@ func Read(repo fs.FS, dir string) Inventory {
 		if !found {
 			continue
 		}
-		file := File{Runner: format.runner, Path: name, content: content, format: format, dir: dir}
+		file := File{Runner: format.runner, Path: name, content: content, format: format, Dir: dir}
 		if file.Err = format.read(&file, repo); file.Err != nil {
 			file.Incomplete = "it does not parse"
 		}
@@ -120,7 +121,7 @@ func firstFile(repo fs.FS, dir string, names []string) (name string, content []b
 }
 
 func (f *File) add(task Task) {
-	task.Runner, task.Dir, task.Argv = f.Runner, f.dir, append(slices.Clone(f.format.prefix), task.Name)
+	task.Runner, task.Dir, task.Argv = f.Runner, f.Dir, append(slices.Clone(f.format.prefix), task.Name)
 	f.Tasks = append(f.Tasks, task)
 }
 

@@ -27,7 +27,7 @@ func parsePackage(content []byte) (parsed packageJSON, err error) {
 
 func readScripts(file *File, repo fs.FS) error {
 	parsed, err := parsePackage(file.content)
-	file.format.prefix = []string{packageManager(repo, file.dir), "run"}
+	file.format.prefix = []string{packageManager(repo, file.Dir), "run"}
 	for _, name := range slices.Sorted(maps.Keys(parsed.Scripts)) {
 		if command, ok := parsed.Scripts[name].(string); ok {
 			file.add(Task{Name: name, File: file.Path, Commands: []string{command}})

@@ -31,8 +31,8 @@ func (f File) Amend(task Task, index int, command string) ([]byte, error) {
 	return f.format.amend(f, task, index, command)
 }
 
-// Separator is what the file's names most often have between words.
-func (f File) Separator() string {
+// separator is what the file's names most often have between words.
+func (f File) separator() string {
 	usual, most := "-", 0
 	if f.Runner == Scripts {
 		usual = ":"

@@ -1,0 +1,266 @@
+package actions
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"harness/route/edit"
+	"harness/route/runner"
+	"harness/route/shell"
+)
+
+// TaskStep is a step that runs one of the repository's tasks.
+type TaskStep struct {
+	Step
+	Task runner.Task
+	// Early puts the step right after the set-up, before other steps leave files behind.
+	Early bool
+}
+
+// site is a job that could take the step.
+type site struct {
+	workflow Workflow
+	id       string
+	// missing are the task's programs of which the job shows no sign.
+	missing []string
+	score   int
+}
+
+// AddStep adds the step to the job that is best set up for its task.
+func (all Workflows) AddStep(repo fs.FS, step TaskStep) (Addition, error) {
+	inventory := runner.Read(repo, "")
+	best, found := all.bestSite(repo, inventory, step.Task)
+	if !found {
+		return Addition{}, errors.New("no job checks out pull requests on Linux with read-only permissions")
+	}
+	w, job := best.workflow, best.workflow.Jobs[best.id]
+	var setup Step
+	if slices.Equal(best.missing, step.Task.Argv[:1]) {
+		setup = append(Workflows{w}, all...).setupOf(best.missing[0])
+	}
+	if len(best.missing) > 0 && setup.Uses == "" {
+		return Addition{}, fmt.Errorf("no job sets up %s, which `%s` needs", strings.Join(best.missing, " and "), step.Task.Invocation())
+	}
+	if job.runsOn("windows") || job.runsOn("macos") {
+		step.If = "runner.os == 'Linux'"
+	}
+	if cmp.Or(job.Defaults.Run.Dir, w.Defaults.Run.Dir) != "" {
+		step.Dir = "."
+	}
+	if !slices.ContainsFunc(job.Steps, func(s Step) bool { return s.Run != "" && s.Name != "" }) && len(step.Env) == 0 &&
+		slices.ContainsFunc(job.Steps, func(s Step) bool { return s.Run != "" }) {
+		step.Name = ""
+	}
+	fields, err := step.fields()
+	if err != nil {
+		return Addition{}, err
+	}
+	steps, at := edit.Path{"jobs", best.id, "steps"}, job.position(step.Early)
+	content, err := edit.YAML.Insert(w.Content, steps, at, fields)
+	if err == nil && setup.Uses != "" {
+		content, err = edit.YAML.Insert(content, steps, at, usesFields(setup, sorted(setup.With)))
+		content = all.withPinComment(content, setup)
+	}
+	return Addition{w.Path, best.id, content}, err
+}
+
+func (all Workflows) bestSite(repo fs.FS, inventory runner.Inventory, task runner.Task) (site, bool) {
+	needed := programsOf(inventory, task)
+	var sites []site
+	for _, w := range all {
+		for _, id := range w.ids() {
+			job := w.Jobs[id]
+			if !w.checksPulls() || w.generated() || !job.suits(w) {
+				continue
+			}
+			s, signs := site{workflow: w, id: id, score: w.rank()}, job.signs(repo, inventory)
+			for _, program := range needed {
+				if shows(signs, program) {
+					s.score += 40
+				} else if !preinstalled(program) {
+					s.missing = append(s.missing, program)
+					s.score -= 1000
+				}
+			}
+			s.score += job.fitness(id, task)
+			if w.filtered() {
+				s.score -= 25
+			}
+			sites = append(sites, s)
+		}
+	}
+	if len(sites) == 0 {
+		return site{}, false
+	}
+	return slices.MaxFunc(sites, func(a, b site) int { return cmp.Compare(a.score, b.score) }), true
+}
+
+// suits reports whether the job has this repository at its top, fails when a step does, and can do no harm.
+func (j Job) suits(w Workflow) bool {
+	granted := j.Permissions
+	if granted == nil {
+		granted = w.Permissions
+	}
+	writes := granted["contents"] == "write" || granted["*"] == "write" || granted["packages"] == "write"
+	linux := j.runsOn("ubuntu") || j.runsOn("linux") || !j.runsOn("windows") && !j.runsOn("macos")
+	otherEvent := regexp.MustCompile(`event_name *(!= *'pull_request'|== *'(push|schedule|release|workflow_dispatch)')|refs/(tags|heads)/|^false$`)
+	return linux && !writes && j.Environment.IsZero() && j.ContinueOnError != "true" && !otherEvent.MatchString(j.If) &&
+		slices.ContainsFunc(j.Steps, func(s Step) bool {
+			return s.action() == checkout && s.If+s.With["path"]+s.With["repository"]+s.With["sparse-checkout"] == ""
+		})
+}
+
+// runsOn reports whether the job's label, or the matrix that it comes from, names a system.
+func (j Job) runsOn(system string) bool {
+	labels := strings.Join(scalars(&j.RunsOn), " ")
+	if strings.Contains(labels, "matrix.") {
+		labels += strings.Join(scalars(&j.Strategy), " ")
+	}
+	return strings.Contains(strings.ToLower(labels), system)
+}
+
+// fitness prefers a job that runs once, always, and for a like purpose.
+func (j Job) fitness(id string, task runner.Task) int {
+	score, name := 0, strings.ToLower(id+" "+j.Name)
+	if j.Strategy.IsZero() {
+		score += 30
+	}
+	if j.If == "" {
+		score += 15
+	}
+	if strings.Contains(name, task.Name[:strings.IndexAny(task.Name+"-", "-_:")]) {
+		score += 20
+	} else if regexp.MustCompile(`lint|\bcheck|verify|static|quality`).MatchString(name) && !strings.Contains(name, "licen") {
+		score += 12
+	}
+	return score
+}
+
+// position is after the job's set-up, or else after its last command. Uploads and reports stay last.
+func (j Job) position(early bool) int {
+	setup := regexp.MustCompile(`(?i)checkout|setup|set up|install|bootstrap|cache|toolchain|download|corepack|\b(ci|sync)\b|--immutable|--frozen`)
+	at := 0
+	for i, step := range j.Steps {
+		switch isSetup := setup.MatchString(step.Uses+" "+step.Name) || regexp.MustCompile(`\b(install|download|npm ci|sync)\b|--immutable`).MatchString(step.Run); {
+		case strings.Contains(step.Uses, "upload") || strings.Contains(step.Uses, "download-artifact") || strings.Contains(step.If, "()"):
+		case isSetup, !early && (step.Run != "" || strings.Contains(step.Uses, "lint")):
+			at = i + 1
+		}
+	}
+	return at
+}
+
+// signs is the text that shows which programs a job has: its actions, its commands and the tasks that they call.
+func (j Job) signs(repo fs.FS, inventory runner.Inventory) string {
+	text, steps := scalars(&j.Container), slices.Clone(j.Steps)
+	for _, step := range j.Steps {
+		for _, name := range []string{"action.yml", "action.yaml"} {
+			var action struct{ Runs struct{ Steps []Step } }
+			if content, err := fs.ReadFile(repo, path.Join(step.Uses, name)); err == nil && step.Uses != "" && yaml.Unmarshal(content, &action) == nil {
+				steps = append(steps, action.Runs.Steps...)
+			}
+		}
+	}
+	for _, step := range steps {
+		text = append(append(text, step.action(), step.Run), slices.Collect(maps.Values(step.With))...)
+		for _, called := range inventory.CalledBy(step.Run) {
+			text = append(text, programsOf(inventory, called)...)
+		}
+		if step.action() == "jdx/mise-action" {
+			content, _ := fs.ReadFile(repo, inventory.Of(runner.Mise).Path) // it installs the tools that the file pins
+			text = append(text, string(content))
+		}
+	}
+	return strings.Join(text, "\n")
+}
+
+// nodeModules stands among a task's programs for the installed packages that a script may call.
+const nodeModules = "the node packages"
+
+// programsOf lists the programs that a task takes from PATH.
+func programsOf(inventory runner.Inventory, task runner.Task) []string {
+	var programs []string
+	var installs string
+	for _, reached := range inventory.Reached(task) {
+		programs = append(programs, reached.Argv[0])
+		for _, line := range reached.Commands {
+			if strings.Contains(line, "install ") {
+				installs += line + "\n"
+			}
+			commands, _ := shell.Read(regexp.MustCompile(`\{\{.*?\}\}|\$\([\w.-]+\)|^\$\(.*`).ReplaceAllString(line, "$$unknown"), ".")
+			for _, command := range commands {
+				switch name := command.Program(); {
+				case name == "" || strings.ContainsAny(command.Words[0], "/"+shell.Unknown) || isBasic(name):
+				case reached.Runner == runner.Scripts && !preinstalled(name):
+					programs = append(programs, nodeModules)
+				case !shows(installs, name) || name == "go":
+					programs = append(programs, name)
+				}
+			}
+		}
+	}
+	slices.Sort(programs)
+	return slices.Compact(programs)
+}
+
+func shows(signs, program string) bool {
+	pattern := regexp.QuoteMeta(program)
+	switch program {
+	case nodeModules:
+		pattern = `(npm|pnpm|yarn|bun) (ci|i|install|--\S+)|yarn$|npm-install|run_install|` + nodeModules
+	case "gofmt":
+		pattern = "go"
+	case "npm", "npx":
+		pattern = "node|npm"
+	case "cargo", "rustfmt":
+		pattern = "cargo|rust"
+	case "uvx":
+		pattern = "uv"
+	case "pnpm", "yarn":
+		pattern += "|corepack"
+	}
+	return regexp.MustCompile(`(?m)\b(` + pattern + `)\b`).MatchString(signs)
+}
+
+func isBasic(program string) bool {
+	return slices.Contains(strings.Fields(`. : [ awk basename bash cat cd chmod cmp command cp curl cut date diff dirname echo env
+		exit export false find git grep head jq ln ls mkdir mktemp mv printf pwd read rm sed set sh sleep sort source tail tar tee
+		test touch tr trap true uniq wc which xargs`), program)
+}
+
+// preinstalled reports whether GitHub's Linux runners have the program, if perhaps not in the wanted version.
+func preinstalled(program string) bool {
+	return slices.Contains(strings.Fields("make go gofmt node npm npx python python3 pip cargo docker gcc gh shellcheck yamllint perl"), program)
+}
+
+// setupOf returns the step that installs a runner: the one that the repository uses elsewhere, else the one that the
+// runner's manual gives. A repository that pins actions to commits gets none that it does not have.
+func (all Workflows) setupOf(program string) Step {
+	actions := map[string][]string{
+		runner.Taskfile: {"go-task/setup-task", "arduino/setup-task"},
+		runner.Just:     {"extractions/setup-just"},
+		runner.Mise:     {"jdx/mise-action"},
+	}[program]
+	if step, found := all.using(actions...); found {
+		step.With = maps.Clone(step.With)
+		maps.DeleteFunc(step.With, func(_, value string) bool {
+			return strings.Contains(value, "${{") && !strings.Contains(strings.ToLower(value), "token")
+		})
+		return step
+	}
+	if model, _ := all.using(checkout); len(model.Uses) > len(checkout)+40 {
+		return Step{}
+	}
+	return Step{Uses: map[string]string{
+		runner.Taskfile: "go-task/setup-task@v1", runner.Just: "extractions/setup-just@v3", runner.Mise: "jdx/mise-action@v3",
+	}[program]}
+}
