@@ -25,6 +25,8 @@ type Change struct {
 	Replaced string
 	// Check is how to prove the change; nil for prose.
 	Check *Check
+	// line is the rule as the instruction file should word it, where the check calls for other words.
+	line string
 }
 
 // Paths lists the files that the change edits.

@@ -37,14 +37,15 @@ func guardChange(repo Repo, lesson retro.Lesson) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	line, err := newLineEdits(repo, lesson)
-	if err != nil && !errors.Is(err, errWritten) {
-		return Change{}, err
+	var line []Edit
+	// The router replaces an older rule itself.
+	if found := findPrecedent(repo, lesson); len(found.same)+len(found.stale) == 0 {
+		line, err = instructionEdits(repo, lesson)
 	}
 	return Change{
 		Lesson: lesson, Target: retro.Guard, Reason: reason, Edits: append([]Edit{check}, line...),
 		Check: &Check{Tool: "guard", File: writer.file, Name: lesson.Recipe.Value},
-	}, nil
+	}, err
 }
 
 // GuardOf is the guard that a lesson asks for.
@@ -58,6 +59,10 @@ func GuardOf(lesson retro.Lesson) guard.Guard {
 		g.Paths = []string{recipe.Value}
 	} else {
 		g.Command, g.Dir = strings.TrimSpace(recipe.Value), lesson.Dir
+	}
+	// "go test -race" may be the alternative to "go test".
+	if g.Command != "" && g.Branch == "" && g.Refuses(g.Instead) && !g.IsAll(g.Instead) {
+		g.Except = append(slices.Clone(g.Except), g.Instead)
 	}
 	return g
 }
@@ -76,11 +81,8 @@ func (w *guardWriter) refusal() (reason string, err error) {
 	if err := wanted.Validate(); err != nil {
 		return "", err
 	}
-	if wanted.Includes(guard.Guard{Paths: []string{"any/file"}, Branch: wanted.Branch}) && wanted.Branch == "" {
+	if wanted.Includes(guard.Guard{Paths: []string{"any/file"}}) {
 		return "", errors.New("the guard would refuse every edit")
-	}
-	if wanted.Command != "" && wanted.Refuses(wanted.Instead) && !wanted.IsAll(wanted.Instead) && wanted.Branch == "" {
-		wanted.Except = append(slices.Clone(wanted.Except), wanted.Instead)
 	}
 	for _, existing := range w.set.Guards {
 		if existing.Includes(wanted) {

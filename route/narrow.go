@@ -2,16 +2,22 @@ package route
 
 import (
 	"slices"
-
-	"harness/retro"
 )
 
 // Narrowed writes a guard or a CI check again, with exceptions for the legitimate work that a replay found.
 func Narrowed(repo Repo, change Change, except []string) (Change, error) {
-	lesson, recipe := change.Lesson, *change.Lesson.Recipe
-	recipe.Except, lesson.Recipe = slices.Concat(recipe.Except, except), &recipe
-	if change.Target == retro.Guard {
-		return guardChange(repo, lesson)
+	recipe := *change.Lesson.Recipe
+	recipe.Except = slices.Concat(recipe.Except, except)
+	change.Lesson.Recipe = &recipe
+	narrowed, err := checkChange(repo, change.Lesson)
+	if err != nil {
+		return change, err
 	}
-	return ciChange(repo, lesson)
+	// The check's own file comes first; the prose stays as the router left it.
+	prose := slices.DeleteFunc(slices.Clone(change.Edits), func(e Edit) bool { return e.Path == narrowed.Edits[0].Path || e.Path == change.Check.File })
+	if change.Check.File != narrowed.Check.File {
+		change.Reason = narrowed.Reason
+	}
+	change.Edits, change.Check = append(narrowed.Edits[:1:1], prose...), narrowed.Check
+	return change, nil
 }

@@ -90,7 +90,9 @@ func (r *router) tryCheck(grounds string) {
 	if err == nil && len(r.found.stale) > 0 {
 		// The written rule must not go on asking for what the check refuses.
 		var rewrite Change
-		rewrite, err = replaceChange(r.repo.With(change.Edits...), r.lesson, r.found)
+		worded := r.lesson
+		worded.Rule = cmp.Or(change.line, worded.Rule)
+		rewrite, err = replaceChange(r.repo.With(change.Edits...), worded, r.found)
 		change.Edits, change.Replaced = Merge(append(change.Edits, rewrite.Edits...)), rewrite.Replaced
 	}
 	change.Reason = grounds + " " + change.Reason
@@ -99,6 +101,12 @@ func (r *router) tryCheck(grounds string) {
 
 func checkChange(repo Repo, lesson retro.Lesson) (Change, error) {
 	switch lesson.Recipe.Target() {
+	case retro.Task:
+		return taskChange(repo, lesson)
+	case retro.CI:
+		return ciChange(repo, lesson)
+	case retro.Guard:
+		return guardChange(repo, lesson)
 	}
 	return Change{}, fmt.Errorf("there is no check of the kind %q", lesson.Recipe.Kind)
 }

@@ -28,12 +28,7 @@ func taskChange(repo Repo, lesson retro.Lesson) (Change, error) {
 		inventory = Tasks(repo)
 	}
 	if task, found := inventory.Running(command); found {
-		edits, err := pointerEdits(repo, lesson, task)
-		if err != nil {
-			return Change{}, fmt.Errorf("`%s` runs that command already, and %w", task.Invocation(), err)
-		}
-		reason := fmt.Sprintf("`%s` in %s already runs this command, so the rule points to it.", task.Invocation(), task.File)
-		return Change{Lesson: lesson, Target: retro.Agents, Reason: reason, Edits: edits}, nil
+		return pointerChange(repo, lesson, task)
 	}
 	file, found := usualRunner(repo, inventory)
 	if !found {
@@ -59,13 +54,22 @@ func taskChange(repo Repo, lesson retro.Lesson) (Change, error) {
 		return Change{}, fmt.Errorf("%s has no safe place for the task", file.Path)
 	}
 	pointer, err := pointerEdits(repo, lesson, task)
-	if err != nil && !errors.Is(err, errWritten) {
-		return Change{}, err
-	}
 	return Change{
 		Lesson: lesson, Target: retro.Task, Reason: fmt.Sprintf(reason, file.Path), Edits: append([]Edit{edit}, pointer...),
-		Check: &Check{Tool: file.Runner, File: file.Path, Name: name},
-	}, nil
+		Check: &Check{Tool: file.Runner, File: file.Path, Name: name}, line: pointing(lesson.Rule, command, task),
+	}, err
+}
+
+// pointerChange names the task that the repository has for the command.
+func pointerChange(repo Repo, lesson retro.Lesson, task runner.Task) (Change, error) {
+	edits, err := pointerEdits(repo, lesson, task)
+	if err == nil && len(edits) == 0 && len(findPrecedent(repo, lesson).stale) == 0 {
+		err = fmt.Errorf("`%s` runs that command already, and the instructions say so", task.Invocation())
+	}
+	return Change{
+		Lesson: lesson, Target: retro.Agents, Edits: edits, line: pointing(lesson.Rule, lesson.Recipe.Value, task),
+		Reason: fmt.Sprintf("`%s` in %s already runs this command, so the rule points to it.", task.Invocation(), task.File),
+	}, err
 }
 
 // taskCommand refuses what would not work for everyone as one line of a task.
@@ -141,22 +145,43 @@ func refines(command, old string) bool {
 		})
 }
 
-// pointerEdits writes the rule with the task in the place of its command.
+// pointerEdits makes the instruction file name the task. A rule that is written already is reworded in place.
 func pointerEdits(repo Repo, lesson retro.Lesson, task runner.Task) ([]Edit, error) {
-	pointer, command := "`"+task.Invocation()+"`", lesson.Recipe.Value
+	found := findPrecedent(repo, lesson)
+	if len(found.same) == 0 {
+		if len(found.stale) > 0 {
+			return nil, nil // the router replaces the older rule
+		}
+		lesson.Rule = pointing(lesson.Rule, lesson.Recipe.Value, task)
+		found = findPrecedent(repo, lesson)
+	}
+	if len(found.same) == 0 {
+		return instructionEdits(repo, lesson)
+	}
+	written := found.same[0]
+	if strings.Contains(written.Passage.Text, task.Invocation()) {
+		return nil, nil
+	}
+	lesson.Rule = pointing(withoutLabel(written.Text), lesson.Recipe.Value, task)
+	reworded, err := replaceChange(repo, lesson, precedent{stale: found.same[:1]})
+	return reworded.Edits, err
+}
+
+// pointing words a rule with the task in the place of its command.
+func pointing(rule, command string, task runner.Task) string {
+	pointer := "`" + task.Invocation() + "`"
 	if task.Dir != "." {
 		pointer += " in `" + task.Dir + "/`"
 	}
-	switch rule := lesson.Rule; {
+	switch {
 	case strings.Contains(rule, "`"+task.Invocation()+"`"):
+		return rule
 	case strings.Contains(rule, "`"+command+"`"):
-		lesson.Rule = strings.Replace(rule, "`"+command+"`", pointer, 1)
-	case strings.Contains(command, " ") && strings.Contains(rule, " "+command+" ") && !strings.Contains(rule, "`"):
-		lesson.Rule = strings.Replace(rule, command, pointer, 1)
-	default:
-		lesson.Rule = withoutFullStop(rule) + " (" + pointer + ")."
+		return strings.Replace(rule, "`"+command+"`", pointer, 1)
+	case strings.Contains(command, " ") && strings.Contains(rule, " "+command) && !strings.Contains(rule, "`"):
+		return strings.Replace(rule, command, pointer, 1)
 	}
-	return newLineEdits(repo, lesson)
+	return withoutFullStop(rule) + " (" + pointer + ")."
 }
 
 // summaryOf is the rule as plain text, for a description or a step's name.

@@ -21,6 +21,8 @@ type Prover struct {
 	Checkout string
 	// Consent reports whether the repository's code may run. It is asked only by a proof that has to run some.
 	Consent func() bool
+	// Confirm asks whether one command of a session may be run. Consent does not cover that; nil means no.
+	Confirm func(command string) bool
 	// Timeout limits each command; zero means five minutes.
 	Timeout time.Duration
 	// Merges lists the latest changes that reached the base branch, newest first.
@@ -47,6 +49,10 @@ type Command struct {
 	Session string
 	// Branch is empty if the session does not record it.
 	Branch string
+	// Request is what the person last said before it.
+	Request string
+	// Refused is true if it failed, or was rejected or blocked.
+	Refused bool
 }
 
 // ErrNoConsent is returned by a proof that would have to run the repository's code without leave.

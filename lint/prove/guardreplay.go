@@ -1,0 +1,239 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"harness/retro"
+	"harness/retro/session"
+	"harness/route"
+	"harness/route/guard"
+	"harness/route/markdown"
+	"harness/route/runner"
+	"harness/route/shell"
+)
+
+// maxExceptions is how far a check is narrowed. One that needs more does not describe the repository.
+const maxExceptions = 3
+
+// CommandsOf lists the shell commands among a session's Human and ToolResult events.
+func CommandsOf(id string, events []session.Event) []Command {
+	var commands []Command
+	request := ""
+	for _, event := range events {
+		switch {
+		case event.Kind == session.Human:
+			request = event.Text
+		case event.Kind == session.ToolResult && event.Tool != nil && event.Tool.Command != "":
+			commands = append(commands, Command{Text: event.Tool.Command, Session: id, Request: request, Refused: event.Tool.Outcome != session.Succeeded})
+		}
+	}
+	return commands
+}
+
+// conflict is legitimate work that the guard would refuse.
+type conflict struct {
+	where string
+	// exception would allow it; it is empty if none can.
+	exception string
+}
+
+// guardReplay gathers what a guard would have done to the repository's own work.
+type guardReplay struct {
+	guard     guard.Guard
+	conflicts []conflict
+	// corrected are the kinds of command, such as "npm install", that the lesson's own sessions were corrected for.
+	corrected []string
+}
+
+// replayGuard narrows the guard, or declines it, where it would refuse legitimate work.
+func (t *trial) replayGuard(ctx context.Context) error {
+	r := guardReplay{guard: route.GuardOf(t.change.Lesson)}
+	var past []Command
+	if t.Commands != nil {
+		var err error
+		if past, err = t.Commands(ctx); err != nil {
+			return fmt.Errorf("read past sessions: %w", err)
+		}
+	}
+	mistakes := r.sessions(past, t.change.Lesson.Sessions())
+	skills, tasks := r.skills(t.repo.With(t.change.Edits...)), r.tasks(route.Tasks(t.repo), t.change.Lesson.Rule)
+	var except []string
+	for _, c := range r.conflicts {
+		except = append(except, c.exception)
+	}
+	slices.Sort(except)
+	if except = slices.Compact(except); slices.Contains(except, "") || len(except) > maxExceptions {
+		first := r.conflicts[max(0, slices.IndexFunc(r.conflicts, func(c conflict) bool { return c.exception == "" }))]
+		return fmt.Errorf("the guard would refuse %s, as in %s", retro.Count(len(r.conflicts), "legitimate command"), first.where)
+	}
+	t.note("Replayed over %s, %s and %s of past sessions: %s, and %s of the mistake itself.",
+		retro.Count(skills, "skill or command file"), retro.Count(tasks, "task"), retro.Count(len(past), "command"),
+		retro.Count(len(r.conflicts), "legitimate hit"), retro.Count(mistakes, "instance"))
+	return t.narrow(except)
+}
+
+func (t *trial) narrow(except []string) (err error) {
+	if len(except) > 0 {
+		t.note("Narrowed to leave out: %s.", strings.Join(except, ", "))
+		t.change, err = route.Narrowed(t.repo, t.change, except)
+	}
+	return err
+}
+
+// sessions counts the past commands that were the mistake itself. Another hit is legitimate if it worked, and was
+// asked for or is of a kind that nobody corrected.
+func (r *guardReplay) sessions(past []Command, own []string) (mistakes int) {
+	hits := slices.DeleteFunc(slices.Clone(past), func(c Command) bool {
+		call := r.guard.Trial(c.Text)
+		call.Dir, call.Branch = "", func(string) string { return c.Branch }
+		return !r.guard.Stops(call)
+	})
+	for _, hit := range hits {
+		if slices.Contains(own, hit.Session) {
+			r.corrected = append(r.corrected, r.kindOf(hit.Text))
+		}
+	}
+	words := strings.Fields(r.guard.Command)
+	for _, hit := range hits {
+		kind := r.kindOf(hit.Text)
+		// Where there is an alternative, "run the tests" does not ask for "go test".
+		asked := r.guard.Instead == "" && len(words) > 1 && !warnsOff(hit.Request) && !slices.ContainsFunc(words[1:], func(word string) bool {
+			return !regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(strings.TrimLeft(word, "-")) + `\b`).MatchString(hit.Request)
+		})
+		switch {
+		case hit.Refused || slices.Contains(own, hit.Session):
+			mistakes++
+		case asked:
+			r.conflicts = append(r.conflicts, conflict{where: "a past session, where the person asked for it"})
+		case kind != "" && len(r.corrected) > 0 && !slices.Contains(r.corrected, kind):
+			r.conflicts = append(r.conflicts, conflict{"a past session", kind})
+		default:
+			mistakes++
+		}
+	}
+	return mistakes
+}
+
+// kindOf is the program and subcommand with which a script breaks a guard on a whole program, such as "npm view".
+// Nothing else of a session's command is fit to publish.
+func (r *guardReplay) kindOf(script string) string {
+	command := r.offender(script).Plain()
+	if len(command.Words) < 2 || strings.Contains(r.guard.Command, " ") || r.guard.Command == "" ||
+		!regexp.MustCompile(`^[a-z][a-z-]{0,15}$`).MatchString(command.Words[1]) {
+		return ""
+	}
+	kind := guard.Guard{Command: command.Program() + " " + command.Words[1]}
+	// Synonyms, such as "npm i" and "npm install", are one kind.
+	if at := slices.IndexFunc(r.corrected, kind.Refuses); at >= 0 {
+		return r.corrected[at]
+	}
+	return kind.Command
+}
+
+// offender is the first command of a script that the guard refuses, with no word after one that is not known.
+func (r *guardReplay) offender(script string) shell.Command {
+	commands, _ := shell.Read(script, ".")
+	forbidden, _ := shell.Simple(r.guard.Command)
+	for _, command := range commands {
+		if at := slices.IndexFunc(command.Words, func(word string) bool { return strings.Contains(word, shell.Unknown) }); at >= 0 {
+			command.Words = command.Words[:at]
+		}
+		if command.Program() == forbidden.Program() && r.guard.Refuses(shell.Join(command.Words...)) {
+			return command
+		}
+	}
+	return shell.Command{}
+}
+
+// written checks the lines of a script that the repository itself keeps. Text is what tells its branch.
+func (r *guardReplay) written(lines []string, text string, where func(line int) string) {
+	branch, _ := strings.CutSuffix(guard.Sample(r.guard.Branch), "example")
+	if r.guard.Branch == "" || !runsOn(branch, text) {
+		branch = ""
+	}
+	// Earlier lines may have switched branch; those that were refused have been counted.
+	var allowed strings.Builder
+	placeholders := regexp.MustCompile(`<[\w][^<>]*>|\{\{.*?\}\}`)
+	for i, line := range lines {
+		line = placeholders.ReplaceAllString(line, "$$unknown")
+		if _, err := shell.Read(line, "."); err != nil {
+			continue
+		}
+		call := r.guard.Trial(allowed.String() + line)
+		if call.Dir = ""; branch == "" {
+			call.Branch = nil
+		}
+		if !r.guard.Stops(call) {
+			if strings.Contains(line, "git ") {
+				allowed.WriteString(line + "\n")
+			}
+			continue
+		}
+		exception := shell.Join(r.offender(line).Words...)
+		if r.guard.Branch != "" || r.guard.IsAll(exception) || slices.Contains(r.corrected, exception) {
+			exception = ""
+		}
+		r.conflicts = append(r.conflicts, conflict{where(i), exception})
+	}
+}
+
+// runsOn reports whether a procedure is meant for the branch: it says so, or it makes a release.
+func runsOn(branch, text string) bool {
+	onBranch := regexp.MustCompile("(?i)\\b(?:on|is|be|=+) +(?:the +)?[`'\"]?" + regexp.QuoteMeta(branch) + `\b`)
+	for line := range strings.Lines(text) {
+		if onBranch.MatchString(line) && !warnsOff(line) && !strings.Contains(line, "based on") {
+			return true
+		}
+	}
+	name, _, _ := strings.Cut(text, "\n")
+	return strings.Contains(strings.ToLower(name), "release")
+}
+
+// warnsOff reports whether text names a thing only to rule it out, or to say what to do in that case.
+func warnsOff(text string) bool {
+	return regexp.MustCompile(`(?i)\b(never|don['’]t|do not|must not|avoid|instead of|rather than|wrong|bad|forbidden)\b|, not\b|\bif (you('re| are) |currently |still )?on\b|❌`).MatchString(text)
+}
+
+// skills replays the commands that the repository's skills and commands tell an agent to run.
+func (r *guardReplay) skills(repo route.Repo) int {
+	skills := route.Skills(repo)
+	for _, skill := range skills {
+		doc := repo.Document(skill.Path)
+		var lines []string
+		var places []route.Place
+		for _, ref := range doc.References {
+			if ref.Kind == markdown.Link || ref.Kind == markdown.CodeSpan && !strings.Contains(ref.Text, " ") {
+				continue
+			}
+			sentences := markdown.Sentences(ref.Context)
+			at := slices.IndexFunc(sentences, func(sentence string) bool { return strings.Contains(sentence, ref.Text) })
+			if at < 0 || !warnsOff(sentences[at]) {
+				lines, places = append(lines, ref.Text), append(places, route.Place{Path: skill.Path, Line: ref.Line})
+			}
+		}
+		r.written(lines, skill.Name+"\n"+string(doc.Content), func(i int) string { return places[i].String() })
+	}
+	return len(skills)
+}
+
+// tasks replays the repository's tasks. The hook sees a task's name and not its commands, so they count only as
+// a sign that the team does the thing. They do not where a task is the approved way, as a generator is.
+func (r *guardReplay) tasks(inventory runner.Inventory, rule string) int {
+	tasks := inventory.All()
+	approved := r.guard.Command == "" || slices.ContainsFunc(tasks, func(task runner.Task) bool {
+		return strings.Contains(cmp.Or(r.guard.Instead, rule), task.Invocation()) && !r.guard.Refuses(task.Invocation())
+	})
+	if approved {
+		return 0
+	}
+	for _, task := range tasks {
+		script := strings.Join(task.Commands, "\n")
+		r.written(strings.Split(script, "\n"), task.Name+"\n"+task.Description, func(int) string { return "the task " + task.Name + " of " + task.File })
+	}
+	return len(tasks)
+}
