@@ -43,6 +43,10 @@ const (
 	Pointing
 	Speaker
 	Past
+	Listener
+	Team
+	Record
+	Order
 
 	// What it is about.
 	RuleFile
@@ -56,10 +60,18 @@ const (
 	Safety
 	Tone
 	Machine
+	Agent
+	Branching
+	History
+	Verify
+	Reuse
+	Wording
+	Shortcut
 	Product
 
 	// Work is every subject that is about how to work.
-	Work = RuleFile | Git | Checks | Tool | Craft | Layout | Docs | Conduct | Safety | Tone | Machine
+	Work = RuleFile | Git | Checks | Tool | Craft | Layout | Docs | Conduct | Safety | Tone | Machine |
+		Agent | Branching | History | Verify | Reuse | Wording | Shortcut
 )
 
 // Has reports whether c includes any of the given cues.
@@ -118,9 +130,10 @@ func expand(pattern string, visit func(phrase string)) {
 
 func (w words) cues() Cue {
 	index := lexicon()
-	var cues Cue
+	var all Cue
 	opening := true
 	for i := range w.spans {
+		var cues Cue
 		word := w.at(i)
 		for end := minStemBytes; end <= min(len(word), maxPhraseBytes); end++ {
 			cues |= index[word[:end]].stem
@@ -132,9 +145,10 @@ func (w words) cues() Cue {
 				cues |= m.opening
 			}
 		}
+		w.spans[i].cues, all = cues, all|cues
 		opening = opensClause(word, opening)
 	}
-	return cues
+	return all
 }
 
 // opensClause reports whether the word after this one starts a clause.

@@ -20,6 +20,11 @@ const (
 	LettersFamily
 	ReplyFamily
 	WholeWordFamily
+	WholeCueFamily
+	NearFamily
+	ShareFamily
+	MixedFamily
+	WorkFamily
 	Families
 )
 
@@ -73,6 +78,8 @@ func (f *features) flag(name string, set bool) {
 
 // addCues adds each cue, and each pair of them.
 func (f *features) addCues(place string, cues Cue) {
+	CueFamily, PairFamily := CueFamily, PairFamily
+	if place != "sentence" { CueFamily, PairFamily = WholeCueFamily, WholeCueFamily }
 	pair := damp(bits.OnesCount64(uint64(cues)))
 	for rest := uint64(cues); rest != 0; rest &= rest - 1 {
 		first := bits.TrailingZeros64(rest)
@@ -142,6 +149,25 @@ func sentenceFeatures(sentence Sentence, opening bool) []Feature {
 	f.flag("work", sentence.Cues.Has(Work))
 	f.add(ContextFamily, 1, bits.Len(uint(len(w.spans))), "words")
 	f.addCues("sentence", sentence.Cues)
+	each := func(c Cue, v func(int)) { for rest := uint64(c); rest != 0; rest &= rest - 1 { v(bits.TrailingZeros64(rest)) } }
+	for i, s := range w.spans {
+		each(s.cues, func(a int) {
+			f.add(ShareFamily, value*value*2, a)
+			if i > 0 { f.add(MixedFamily, value, a, "before", w.at(i-1)) }
+			if i+1 < len(w.spans) { f.add(MixedFamily, value, a, "after", w.at(i+1)) }
+			for j := i + 1; j < min(len(w.spans), i+7) && w.at(j) != ","; j++ {
+				each(w.spans[j].cues, func(b int) { f.add(NearFamily, value, a<<6|b) })
+			}
+		})
+	}
+	work := sentence.Cues.Has(Work)
+	kind := "none"
+	switch prod := sentence.Cues.Has(Product); { case work && prod: kind = "both"; case work: kind = "work"; case prod: kind = "prod" }
+	each(sentence.Cues&^Work, func(a int) { f.add(WorkFamily, 1, a, kind) })
+	norm := sentence.Cues & (Standing|Never|Whenever|Here|Custom|Prefer|Prohibit|Must|Use|Remember|Reminder|Habit|Challenge|Contrast|Universal)
+	f.add(WorkFamily, 1, min(3,bits.OnesCount64(uint64(norm))), "norm", kind)
+	f.add(WorkFamily, 1, min(3,bits.OnesCount64(uint64(sentence.Cues&Work))), "works", kind)
+	if norm != 0 { each(sentence.Cues, func(a int) { f.add(WorkFamily, .5, a, "normative") }) }
 	previous := "^"
 	for i := range w.spans {
 		word := w.at(i)

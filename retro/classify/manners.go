@@ -11,7 +11,7 @@ var manners = []entry{
 		toujours; désormais; dorénavant; à lavenir; prochaine fois; immer; ab (jetzt|sofort); künftig; zukünftig; in zukunft; grundsätzlich
 		всегда; впредь; в дальнейшем; отныне; в следующий
 		以后; 以後; 今后; 今後; 一律; 始终; 始終; 总是; 永远; 永遠; 下次; 统一; 統一; 务必; 務必; 常に; 必ず; 次から; 次回から; これからは; いつも`},
-	{Never, `^never; (should|must|to|we|you|shall) never; never (use|run|commit|push|edit|do|ever|add|write|delete|touch|be)
+	{Never, `^never; (should|must|to|we|you|shall) never; (should|must) not ever; never (use|run|commit|push|edit|do|ever|add|write|delete|touch|be)
 		(dont|not) ever; ever again; under no circumstances; forbidden; banned; prohibited; not allowed to; off limits; no-no
 		nunca; jamás; jamais; prohibido; proibido; interdit; niemals; nie; verboten; никогда; запрещ*
 		禁止; 严禁; 嚴禁; 绝不; 絕不; 绝对不; 絕對不; 千万; 不允许; 不允許; 絶対; 決して; 二度と`},
@@ -28,8 +28,8 @@ var manners = []entry{
 		best practice(|s); standard practice; (project|repo)-wide; project wide; guidelines; principle(|s)
 		este (repo|proyecto|repositorio|projeto); neste (repo|projeto|repositório); ce (projet|dépôt|repo); diesem (projekt|repo); bei uns
 		этом (проекте|репо); у нас; 这个项目; 這個專案; 本项目; 项目中; 项目里; 仓库; 规范; 規範; 约定; このプロジェクト; このリポジトリ; 規約; 方針`},
-	{Custom, `we (use|only|always|never|prefer|follow|keep|dont use|do not use|dont do|dont allow|avoid|stick|squash|deploy|write|put|name)
-		(we are|were|im|i am) (|not )using; i (only |always |never |)use; we (already have|have a|have an|have our); how we do; the way we
+	{Custom, `^we (use|only|always|never|prefer|follow|keep|dont use|do not use|dont do|dont allow|avoid|stick|squash|deploy|write|put|name)
+		(we are|were|im|i am) (|not )using; i (only |always |never |)use; how we do; the way we
 		(is|are) (|auto-|auto )generated; (is|are) (deprecated|legacy|managed by|vendored|read-only|handled by); source of truth; (is|are) only for
 		usamos; utilizamos; on utilise; nous utilisons; wir (nutzen|verwenden|benutzen); (nutzen|verwenden) wir; используем
 		我们用; 我们使用; 我們用; 我用的; 用的是; 使っている; 使っています; 自動生成; 自动生成`},
@@ -47,9 +47,9 @@ var manners = []entry{
 	{Must, `should; must; (has|have|needs|need) to be; make sure; ensure; be sure; required; mandatory; supposed to; you (need|have) to; important
 		debe*; tienes que; hay que; asegúrate; deve(|m); precisa; tem que; doit; doivent; il faut; muss; müssen; musst; soll(|en|te)
 		долж*; нужно; надо; обязательно; 必须; 必須; 应该; 應該; 需要; 确保; 確保; 都要; べき; ように; すること`},
-	{Universal, `every; everywhere; anywhere; nowhere; ^all; ^any; ^each; ^only; (all|any) (new|code|tests|files|commits|changes|prs|functions); ever; consistent*
+	{Universal, `every; everywhere; anywhere; nowhere; ^all; ^any; ^each; ^only; throughout; (as|if) (|at all )possible; (all|any) (new|code|tests|files|commits|changes|prs|functions); ever; consistent*
 		todos; todas; cada; tous; toutes; chaque; partout; alle; jede(|r|s|n); überall; все; везде; кажд*; 所有; 全部; 任何; すべて; 全て`},
-	{Use, `^use; ^only use; (should|must|to|we|you) use; ^keep; ^prefer; ^stick; ^reuse; ^follow; ^put; ^write; ^name; ^go through
+	{Use, `^use; ^only use; (should|must|to|we|you) use; ^keep; ^prefer; ^stick; ^reuse; ^follow; ^name; ^go through
 		^usa; ^utiliza; ^utilise; ^nutze; ^verwende; ^benutze; используй; ^用; ^使用; ^请用; ^請用; ^请使用; 使って; 使う`},
 	{Remember, `^remember; (to|you|should|always) remember; keep in mind; bear in mind; (dont|do not|never) forget; memori(z|s)e; ^note that
 		(to|in|into) (|your )memory; for the record; make a note; take note; note to self; lesson
@@ -103,5 +103,10 @@ var manners = []entry{
 	{Pointing, `^(it|its|this|that|thats|these|those); (this|that|the other|the first|the second) one; (do|fix|change|remove|delete|use|keep|make) (it|that|this|them|those)
 		above; below; option; (line|step|phase|item|task|issue|pr|finding) <number>; screenshot; heres; here is; the following`},
 	{Speaker, `i; im; ive; id; me; my; 我; 私; я; ich; je; yo; eu`},
+	{Listener, `you; u; your; youre; youve; yourself; 你; tu; du; ты; você`},
+	{Team, `our; we (should|must|need to|want|dont want|do not want|dont|do not|only|shouldnt); ^lets (not|keep|avoid|stick|follow|use|make sure|stay); can we (use|stick|keep|follow|avoid|not)`},
+	{Record, `^(add|update|put|note|document|write|record|save|extend|mention|capture|log); (you|we|to|should) (add|update|put|note|document|write|record|save|extend|mention)
+		so (|that )(you|we|it|this) (dont|wont|never|always|remember|know|doesnt); happen(|s) again; 写进; 写入; 寫進; 记录; 記錄; 更新; 追記; 記載`},
+	{Order, `^(run|commit|push|check|read|test|verify|ask|branch|bump|switch|pull|rebase|include|leave|stay|work|look at|reference|squash|split)`},
 	{Past, `was; were; did; got; had; ran; tried; saw; noticed; happened; i (just|have); used to`},
 }

@@ -2,11 +2,26 @@ package classify
 
 // subjects lists the words that show what a sentence is about, in the same languages as manners.
 var subjects = []entry{
-	{RuleFile, `<rules>; (claude|agents) md; claudemd; cursorrules; (cursor|a|the|your|project|this) rule(|s); your (memory|instructions|guidelines)
-		(the|a|your|this|that) skill; (copilot|agent|repo|project) instructions; slash command; system prompt; guidance; steering
+	{RuleFile, `<rules>; (claude|agents) md; claudemd; cursorrules; (cursor|project|agent|workspace) rule(|s); (a|your) rule; rules file; your (rules|memory|instructions|guidelines)
+		(to|in) memory; (copilot|agent|repo|project|custom) instructions; guidance; steering
 		regla*; regra*; règle*; regel(|n); правил*; 规则; 規則; ルール`},
-	{Git, `git; gh; commit*; push*; branch*; (to|on|into|from|off|not) (main|master|develop); master; pr; prs; pull request(|s); rebas*; squash*; amend*; stash*
-		merge; merging; worktree(|s); force-push*; co-author*; conventional; semver; bump*; changeset(|s); gitignore; release(|s); version(|s); attribution
+	{Agent, `skill(|s); subagent*; sub-agent*; sub agent(|s); delegat*; mcp; lsp; slash command(|s); (a|the) hook; plan mode; your (tool|tools|context|browser); web search
+		the (workflow|process); our (workflow|process); in parallel; 技能; 子代理; スキル; サブエージェント`},
+	{Branching, `(to|on|into|from|off|not|against) (main|master|develop|trunk); (main|master) directly; (feature|new|separate|own|its own|dedicated) branch; worktree(|s); branch (off|from|name|names)
+		force push(|es|ing); force-push*; stash*; 主分支; 新分支`},
+	{History, `commit (message|messages|title|titles|subject|body|format); (pr|pull request) (title|titles|description|descriptions|body|template); co-author*; attribution; conventional
+		(atomic|separate|small|individual|logical) commits; (each|every|per|one) commit; bump*; semver; changeset(|s); 提交信息; コミットメッセージ`},
+	{Verify, `locally; run (|the |all |all the )(tests|test|lint|linter|checks|build|formatter|typecheck); (test|verify|check|run) it (|out )yourself; tests (pass|should|must)
+		(write|add|with|need|needs) (|unit |integration )tests; tdd; test first; before (pushing|push|committing|commit|merging); 跑测试; 跑測試`},
+	{Reuse, `duplicat*; dry; reuse*; re-use; reinvent*; reimplement*; copy-past*; copy paste(|d); copied; repeating; redundant; existing; already (have|has|exists|a); there(s| is) already
+		same (code|logic|pattern|way|style|approach); (like|as) the other(|s); (single|one) (source|place|way); shared; consistent with; 复用; 重复; 重複; 现有; 現有; 已有; 既存`},
+	{Wording, `comments; docstring*; jsdoc; naming; names; camelcase; pascalcase; snake case; kebab-case; lowercase; prefix*; suffix*; spelling; english; abbreviations; emoji*; em dash(|es); terminology
+		comentario*; comentário*; commentaire*; kommentar*; комментар*; 注释; 註解; 命名; 英文; コメント; 英語`},
+	{Shortcut, `hardcod*; hard-cod*; hard (code|coded|coding); magic (number|numbers|strings|values); fallback(|s); workaround(|s); hack(|s|y); shim(|s); band-aid; shortcut(|s); cheat*
+		bypass*; skip(|ping) (|the )(test|tests|hooks|checks); suppress*; silenc*; swallow*; mocking; mocks; stubbing; stubs; rely on; root cause; properly; over-engineer*; overengineer*
+		хардкод*; 硬编码; 写死; 寫死; ハードコード`},
+	{Git, `git; gh; commit*; push*; branch*; master; pr; prs; pull request(|s); rebas*; squash*; amend*
+		merge; merging; gitignore; release(|s); version(|s)
 		rama; branche; коммит*; пуш*; ветк*; 提交; 分支; 推送; コミット; ブランチ; プッシュ`},
 	{Checks, `test*; lint*; typecheck*; type check(|s|ing); formatter; formatting; fmt; ci; e2e; tdd; coverage; mock*; stub*; fixture*; assert*; verif*
 		pre-commit; the build; snapshots; flaky; warnings; regression; prueba*; тест*; линт*; 测试; 測試; 验证; テスト; リント`},
@@ -14,21 +29,18 @@ var subjects = []entry{
 		cargo; clippy; gofmt; golangci-lint; gradle*; maven; mvn; dotnet; composer; bundler; rubocop; rspec; rails; mix; cmake; bazel; xcodebuild
 		makefile; justfile; taskfile; mise; nix; brew; docker*; podman; kubectl; helm; terraform; eslint; prettier; biome; tsc; jest; vitest; playwright; cypress
 		make (test|lint|build|clean|check|target); go (test|vet|build|run|generate); turbo; prisma; alembic; curl; sed; awk; grep; rg; ripgrep; jq; cat; sudo
-		mcp; lsp; tool; script(|s); command(|s); terminal; shell; bash; package manager; dev server; container; dependenc*; librar*; migration*; <flag>; env
+		tool; script(|s); command(|s); terminal; shell; bash; package manager; dev server; container; dependenc*; librar*; migration*; <flag>; env
 		comando*; commande*; befehl*; команд*; скрипт*; 命令; 指令; 脚本; 依赖; コマンド; スクリプト`},
-	{Craft, `comments; (a|code|inline) comment; docstring*; jsdoc; naming; camelcase; pascalcase; kebab-case; lowercase; prefix*; suffix*; spelling; indent*; tabs; semicolons
-		hardcod*; hard-cod*; hard (code|coded|coding); magic (number|numbers|strings|values); constants; enums; duplicat*; dry; reuse; re-use; reinvent*; copy-past*
-		import(|s); export(|s); re-export*; barrel; types; type (hints|annotations|safety); typing; casts; casting; as any; unwrap; panic(|s); exceptions
-		logger; logging; println; print statements; fallback(|s); workaround(|s); hack(|s); shim(|s); backward(|s); legacy; dead code; boilerplate; todos
-		abstraction*; over-engineer*; overengineer*; idiomatic; pattern(|s); helper(|s); globals; inline; emoji*; em dash(|es); existing; architectur*
-		error handling; swallow*; utc; floats; raw sql; orm; design (system|tokens); tailwind; i18n; root cause; interfaces; functions; variables; classes
-		comentario*; comentário*; commentaire*; kommentar*; комментар*; хардкод*; 注释; 註解; 命名; 硬编码; 写死; 复用; 类型; 风格; コメント; ハードコード`},
+	{Craft, `(a|code|inline) comment; indent*; tabs; semicolons; constants; enums; import(|s); exports; (default|named) export; re-export*; reexport*; barrel; types
+		type (hints|annotations|safety); typing; casts; casting; as any; unwrap; panic(|s); exceptions; logger; logging; println; print statements; backward(|s); legacy
+		deprecated; dead code; boilerplate; todos; abstraction*; idiomatic; pattern(|s); helper(|s); globals; inline; architectur*; error handling; utc; floats; raw sql
+		orm; design (system|tokens); tailwind; i18n; interfaces; functions; variables; classes; assertions; business logic; the code; code style; framework; 类型; 风格; 代码; 程式碼`},
 	{Layout, `folder(|s); director(y|ies); dir; (repo|project|the) root; belong(|s); (live|lives|go|goes) (in|under); next to; colocat*; separate file(|s); own file; layer(|s)
 		(new|temp|temporary|scratch|generated|markdown|test) files; carpeta; pasta; dossier; ordner; папк*; 目录; 目錄; 文件夹; ディレクトリ; フォルダ`},
 	{Docs, `docs; documentation; readme; changelog; <doc>; release notes; adr; translations; documentaci*; documentaç*; doku*; документац*; 文档; 文檔; ドキュメント`},
 	{Conduct, `ask (me|first|before|for); without (asking|my|checking|permission|approval|reading|testing|running); permission; approval; check with me; wait for (me|my)
 		unless (i|asked|told|explicitly); (guess|guessing|assume|assuming|assumptions); hallucinat*; make (things|stuff) up; yourself; on your own; autonomous*
-		subagent*; sub-agent*; delegat*; workflow; scope; unrelated; one at a time; step by step; minimal; shortcuts; skip*; by hand; manually; directly; properly
+		scope; unrelated; one at a time; step by step; minimal; skip*; by hand; manually; directly
 		read the (docs|code|file|whole|documentation); claim*; in the background; pregunta*; pergunt*; demande*; nachfrag*; спрашивай; вручную
 		a mano; à la main; von hand; 擅自; 先问; 手动; 手動; 直接; 不要猜; 確認して; 許可; 推測`},
 	{Safety, `secret(|s); credentials; api key(|s); passwords; prod; production; staging; rm; force; destructive; wipe; drop the; real data; lockfile; lock file

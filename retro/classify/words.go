@@ -14,7 +14,11 @@ type words struct {
 	spans []span
 }
 
-type span struct{ start, end int }
+type span struct {
+	start, end int
+	// cues are those of the phrases that start at this word.
+	cues Cue
+}
 
 func (w words) run(first, last int) string { return w.text[w.spans[first].start:w.spans[last].end] }
 
@@ -28,7 +32,7 @@ func wordsOf(sentence string) words {
 		if len(text) > 0 && (!unspaced || !joinable) {
 			text = append(text, ' ')
 		}
-		spans = append(spans, span{len(text), len(text) + len(word)})
+		spans = append(spans, span{start: len(text), end: len(text) + len(word)})
 		text, joinable = append(text, word...), unspaced
 	}
 	sentence = strings.Map(normalRune, sentence) + " "

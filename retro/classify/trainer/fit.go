@@ -2,6 +2,8 @@ package main
 
 import (
 	"math"
+	"slices"
+	"harness/retro"
 	"math/rand/v2"
 
 	"harness/retro/classify"
@@ -26,6 +28,8 @@ const (
 	fromMessage origin = iota
 	fromRule
 	fromExample
+	fromMix
+	fromWitness
 	origins
 )
 
@@ -44,14 +48,14 @@ var recipes = [classify.Heads]recipe{
 	classify.LessonHead: {
 		positive: func(c classify.Class) bool { return c == classify.Lesson },
 		passes:   8, boost: 2,
-		step:   [...]float64{.02, .02, .02, .06, .06, .03, 0, 0},
-		weight: [...]float64{1, .3, 1.5},
+		step:   [...]float64{.02, .02, .02, .04, .1, .01, 0, 0, .005, .03,0,.03,0},
+		weight: [...]float64{1, .3, 1.5, .2, 0},
 	},
 	classify.PushBackHead: {
 		positive: classify.Class.IsPushBack,
 		passes:   8, boost: 1,
-		step:   [...]float64{.02, .02, .01, .08, .08, .02, .01, .04},
-		weight: [...]float64{1, 0, .5},
+		step:   [...]float64{.02, .02, .01, .08, .08, .02, .01, .04,.02,0,0,0,0},
+		weight: [...]float64{1, 0, .5, 0, 0},
 	},
 }
 
@@ -76,6 +80,7 @@ func (r recipe) fit(samples []sample) []float32 {
 	for pass := range r.passes {
 		for n, i := range random.Perm(len(samples)) {
 			s := samples[i]
+			if r.weight[s.origin] == 0 { continue }
 			whole, total := sum(s.bag.Whole)+bias[s.origin], 0.0
 			odds = odds[:0]
 			for _, features := range s.bag.Sentences {
@@ -92,7 +97,7 @@ func (r recipe) fit(samples []sample) []float32 {
 			for j, features := range s.bag.Sentences {
 				move(features, gradient*odds[j]/total)
 			}
-			if s.origin == fromExample {
+			if s.origin == fromExample || s.origin == fromMix {
 				bias[s.origin] += gradient * .1
 			}
 		}
@@ -108,11 +113,32 @@ func samplesOf(corpus, examples []row) []sample {
 	for _, r := range corpus {
 		add(r, r.fold, fromMessage)
 		if r.Rule != "" {
+			terms := retro.MeaningOf(r.Rule).Terms()
+			best, at := 1, -1
+			ss := classify.Score(r.message()).Sentences
+			for i, s := range ss {
+				n := 0
+				for _, t := range retro.MeaningOf(s.Text).Terms() { if slices.Contains(terms, t) { n++ } }
+				if n > best { best, at = n, i }
+			}
+			if at >= 0 && len(ss) > 1 { w := r; w.Text = ss[at].Text; add(w, r.fold, fromWitness) }
+		}
+		if r.Rule != "" {
 			add(row{Turn: 1, Text: r.Rule, Class: r.Class}, r.fold, fromRule)
 		}
 	}
+	random := rand.New(rand.NewPCG(3, 4))
 	for _, r := range examples {
 		add(r, noFold, fromExample)
+		for range 4 {
+			host := corpus[random.IntN(len(corpus))]
+			for host.Class == classify.Lesson || len(host.Text) > 300 || r.Class != classify.Lesson && host.Class != r.Class {
+				host = corpus[random.IntN(len(corpus))]
+			}
+			host.Class = r.Class
+			host.Text += []string{", ", ". ", " and ", "\n"}[random.IntN(4)] + r.Text
+			add(host, host.fold, fromMix)
+		}
 	}
 	return samples
 }
