@@ -32,9 +32,10 @@ type Recipe struct {
 	Except []string `json:"except,omitempty"`
 	// Branch ties a guard to one branch.
 	Branch string `json:"branch,omitempty"`
-	// Succeeded is true if the session's record shows the command succeeding; else the person typed it.
-	// Code sets it, never a model.
+	// Succeeded is true if the session's record shows the command succeeding. Code sets it, never a model.
 	Succeeded bool `json:"succeeded,omitzero"`
+	// Typed is true if the record shows the person writing the command. Code sets it too.
+	Typed bool `json:"typed,omitzero"`
 }
 
 // Target is where the recipe's check lives; it is empty for an unknown kind.

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -40,8 +41,10 @@ func (t *trial) proveTask(ctx context.Context) error {
 			return fmt.Errorf("`%s` fails on the base: %s", task.Invocation(), t.lastWords(result))
 		}
 		t.step("base, after the edit", task.Invocation(), "passes")
-	default:
+	case recipe.Typed:
 		t.note("The person typed the command. The session does not show it succeed, and it was not run.")
+	default:
+		return errors.New("no record shows the command typed or succeeding, and nobody confirmed a run of it")
 	}
 	return nil
 }
