@@ -90,6 +90,12 @@ func NewID(rule string) string {
 	return hex.EncodeToString(sum[:4])
 }
 
+// Reworded returns the lesson with another rule, and without the title that summed up the old one.
+func (l Lesson) Reworded(rule string) Lesson {
+	l.Rule, l.Title = rule, ""
+	return l
+}
+
 // Sessions lists the distinct sessions in which the lesson came up.
 func (l Lesson) Sessions() []string {
 	var ids []string

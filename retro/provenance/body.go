@@ -81,5 +81,8 @@ func (v Verdict) String() string {
 	if v.Auditor != "" {
 		text += ", by " + v.Auditor
 	}
+	if v.Auditor == Mechanical {
+		text += " and no model"
+	}
 	return Inline(text) + ", on diff " + Code(v.Diff[:min(len(v.Diff), 12)])
 }

@@ -18,6 +18,9 @@ const (
 	RequiresHuman Decision = "requires-human"
 )
 
+// Mechanical is the Auditor of a verdict that no model gave.
+const Mechanical = "harness lint"
+
 // Verdict is an auditor's decision on one diff.
 type Verdict struct {
 	Decision Decision `json:"decision,omitempty"`

@@ -44,3 +44,14 @@ func Bar(done, total int) string {
 	filled := min(width, width*done/max(total, 1))
 	return "[" + strings.Repeat("#", filled) + strings.Repeat("-", width-filled) + "]"
 }
+
+// Step shows progress: as one line that is redrawn on a terminal, and elsewhere as a line for each tenth.
+func (c *Console) Step(done, total int, what string) {
+	line := fmt.Sprintf("%s %d of %d %s", Bar(done, total), done, total, what)
+	switch {
+	case c.Interactive && done < total:
+		fmt.Fprint(c.Err, line, "\r")
+	case 10*done/total != 10*(done-1)/total:
+		c.Progressf("%s", line)
+	}
+}

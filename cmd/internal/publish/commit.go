@@ -19,7 +19,7 @@ const styleSample = 50
 // Proposal is a plan with the words that it is published in.
 type Proposal struct {
 	Plan plan.Plan
-	// Marker has an entry for each item of the plan. Its head is set by Commit.
+	// Marker ends with an entry for each item of the plan. Its head is set by Commit.
 	Marker provenance.Marker
 	style  provenance.Style
 }
@@ -47,14 +47,14 @@ func (p *Proposal) Body() (string, error) {
 
 // Commit writes one commit a lesson and sets the marker's head. It moves no ref.
 func (p *Proposal) Commit(ctx context.Context, ws *workspace.Workspace) error {
-	head := p.Plan.Base.Commit
+	head, entries := p.Plan.Base.Commit, p.Marker.Entries[len(p.Marker.Entries)-len(p.Plan.Items):]
 	for i, item := range p.Plan.Items {
 		var files []gitops.File
 		for _, edit := range route.Merge(item.Edits) {
 			files = append(files, gitops.File{Path: edit.Path, Content: edit.After})
 		}
 		var err error
-		if head, err = ws.Git.Commit(ctx, head, p.style.Message(p.Marker.Entries[i]), files); err != nil {
+		if head, err = ws.Git.Commit(ctx, head, p.style.Message(entries[i]), files); err != nil {
 			return fmt.Errorf("commit lesson %s: %w", item.Lesson.ID, err)
 		}
 	}

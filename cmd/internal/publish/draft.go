@@ -3,6 +3,7 @@ package publish
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,7 +17,9 @@ import (
 
 // Draft is a local branch that has no pull request yet.
 type Draft struct {
-	Branch string            `json:"branch"`
+	Branch string `json:"branch"`
+	// Owner is the session whose retro wrote it; empty for a retro of several.
+	Owner  string            `json:"owner,omitempty"`
 	Marker provenance.Marker `json:"marker"`
 	// Heads are the commits that harness has put on the branch, any of which it may have pushed.
 	Heads []string `json:"heads"`
@@ -47,12 +50,12 @@ func Drafts(ctx context.Context, ws *workspace.Workspace) ([]Draft, error) {
 	return slices.DeleteFunc(drafts, func(d Draft) bool { return d.at == "" }), nil
 }
 
-// Write puts the proposal on a local branch: that of the earlier draft, or else a new one.
-func (p *Proposal) Write(ctx context.Context, ws *workspace.Workspace, earlier *Draft) (draft Draft, err error) {
-	if earlier != nil {
-		draft = *earlier
-	} else if draft.Branch, err = p.freeBranch(ctx, ws); err != nil {
-		return draft, err
+// Write puts the proposal on the draft's branch, or on a new one if it has none yet.
+func (p *Proposal) Write(ctx context.Context, ws *workspace.Workspace, draft Draft) (_ Draft, err error) {
+	if draft.Branch == "" {
+		if draft.Branch, err = p.freeBranch(ctx, ws); err != nil {
+			return draft, err
+		}
 	}
 	if content := p.content(); content == draft.Content {
 		p.Marker.Head = draft.Marker.Head
@@ -78,6 +81,11 @@ func (p *Proposal) Write(ctx context.Context, ws *workspace.Workspace, earlier *
 
 // Forget drops the record of a draft whose pull request is open. The branch stays.
 func (d Draft) Forget(ws *workspace.Workspace) error { return saveDraft(ws, d.Branch) }
+
+// Discard deletes a draft that cannot be published, with its branch.
+func (d Draft) Discard(ctx context.Context, ws *workspace.Workspace) error {
+	return errors.Join(ws.Git.DeleteBranch(ctx, d.Branch, d.at), d.Forget(ws))
+}
 
 func saveDraft(ws *workspace.Workspace, branch string, replacement ...Draft) error {
 	drafts, err := state.Load[[]Draft](ws.State, draftsFile)

@@ -79,29 +79,52 @@ func (p *Proposal) push(ctx context.Context, ws *workspace.Workspace, remote git
 	return "", fmt.Errorf("the remote has %d branches named like %s; delete the finished ones", maxNames, draft.Branch)
 }
 
-// Update rebuilds an open pull request that no person has pushed to. The caller sets the marker's review record.
+// Extend adds the proposal, which was planned on the head of an open pull request, to that pull request.
+func (p *Proposal) Extend(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, open proposals.Proposal) error {
+	entries := slices.Concat(open.Marker.Entries, p.Marker.Entries)
+	p.Marker = open.Marker
+	p.Marker.Entries = entries
+	return p.Update(ctx, ws, hub, open)
+}
+
+// Update moves an open pull request, which no person has pushed to, to the proposal.
 func (p *Proposal) Update(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, open proposals.Proposal) error {
-	remote, err := Remote(ctx, ws, hub, open.Head.Repo)
-	if err != nil {
-		return err
-	}
 	if err := p.Commit(ctx, ws); err != nil {
 		return err
 	}
 	p.Marker.Previous = open.Head.Commit
-	body, err := p.Body()
+	if err := p.describe(ctx, hub, open.Number); err != nil {
+		return err
+	}
+	err := Finish(ctx, ws, hub, open.Head, p.Marker.Head)
+	if errors.Is(err, gitops.ErrWorkflowScope) || errors.Is(err, gitops.ErrStale) {
+		// This push will never succeed, so the text goes back to what the branch holds.
+		p.Marker = open.Marker
+		return errors.Join(err, p.describe(ctx, hub, open.Number))
+	}
+	return err
+}
+
+// Finish pushes the commit that a pull request's marker announces.
+func Finish(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, head github.Head, commit string) error {
+	remote, err := Remote(ctx, ws, hub, head.Repo)
 	if err != nil {
 		return err
 	}
-	if _, err := hub.UpdatePull(ctx, hub.Repo.Name, open.Number, github.PullEdit{Title: p.Title(), Body: body}); err != nil {
-		return err
-	}
-	if err := ws.Git.Push(ctx, remote, open.Head.Branch, p.Marker.Head, open.Head.Commit); err != nil {
+	if err := ws.Git.Push(ctx, remote, head.Branch, commit, head.Commit); err != nil {
 		return err
 	}
 	// The local copy follows only if it exists, is unchanged and is not checked out.
-	_ = ws.Git.SetBranch(ctx, open.Head.Branch, p.Marker.Head, open.Head.Commit)
+	_ = ws.Git.SetBranch(ctx, head.Branch, commit, head.Commit)
 	return nil
+}
+
+func (p *Proposal) describe(ctx context.Context, hub *workspace.Hub, number int) error {
+	body, err := p.Body()
+	if err == nil {
+		_, err = hub.UpdatePull(ctx, hub.Repo.Name, number, github.PullEdit{Title: p.Title(), Body: body})
+	}
+	return err
 }
 
 // Label adds the labels that a pull request lacks. Failure is only reported, since contributors may not label.

@@ -53,5 +53,17 @@ func Save[T any](d Dir, name string, value T) error {
 	return atomic.WriteFile(d.Path(name), bytes.NewReader(content))
 }
 
+// CheckWritable finds out before any work is done whether it could be saved.
+func (d Dir) CheckWritable() error {
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(string(d), "probe")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
 // Lock waits for the named lock.
 func (d Dir) Lock(name string) (unlock func(), err error) { return ledger.Lock(d.Path(name)) }

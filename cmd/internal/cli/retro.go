@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"harness/cmd/internal/console"
+	"harness/cmd/internal/hook"
+	"harness/cmd/internal/learn"
+	"harness/cmd/internal/mining"
+	"harness/cmd/internal/sessions"
+	"harness/cmd/internal/state"
+	"harness/cmd/internal/workspace"
+	"harness/retro/host/registry"
+	"harness/retro/model"
+)
+
+func init() { register(newRetroCommand) }
+
+type retroCommand struct {
+	learn.Options
+	con                          *console.Console
+	choice                       *sessions.Choice
+	lessons                      string
+	printPrompt, asJSON, backlog bool
+	since                        sinceFlag
+	limit                        int
+}
+
+func newRetroCommand(con *console.Console) *cobra.Command {
+	c := &retroCommand{con: con}
+	command := &cobra.Command{
+		Use:   "retro",
+		Short: "Turn a session's corrections into a pull request",
+		Long: `Selects at most three lessons, puts each in its best home, and opens a pull request.
+Your files, index and HEAD are never touched. With neither a terminal nor --yes, it only shows the plan.`,
+		Example: `  harness retro
+  harness retro --session 3f2a --dry-run
+  harness retro --transcript session.jsonl --miner embedded --local --yes
+  harness retro --backlog --since 14d
+  harness retro --print-prompt | your-model | harness retro --lessons - --dry-run`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return c.run(command.Context()) },
+	}
+	c.choice = sessionFlags(command)
+	flags := command.Flags()
+	flags.StringVar(&c.Miner, "miner", "", "who finds the lessons: "+strings.Join(mining.Miners(), ", ")+" (default: auto)")
+	flags.BoolVar(&c.printPrompt, "print-prompt", false, "print the miner's prompt and schema, and stop")
+	flags.StringVar(&c.lessons, "lessons", "", "take a model's answer from this `file`, or - for standard input")
+	flags.BoolVar(&c.DryRun, "dry-run", false, "show the plan, the diff and the pull request text, and write nothing")
+	flags.BoolVar(&c.Local, "local", false, "write the branch here, with no push and no pull request")
+	flags.BoolVarP(&c.Yes, "yes", "y", false, "do not ask; this also lets proofs run the repository's code, for this run")
+	flags.BoolVar(&c.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&c.backlog, "backlog", false, "mine every session that has had no retro")
+	flags.Var(&c.since, "since", "with --backlog or --reviews, go back this far, such as 14d")
+	flags.IntVar(&c.limit, "limit", 0, "with --backlog, mine only the latest `N` sessions")
+	command.MarkFlagsMutuallyExclusive("print-prompt", "lessons", "backlog")
+	command.MarkFlagsMutuallyExclusive("transcript", "backlog")
+	command.MarkFlagsMutuallyExclusive("session", "backlog")
+	return command
+}
+
+func (c *retroCommand) run(ctx context.Context) error {
+	switch {
+	case c.Miner != "" && !slices.Contains(mining.Miners(), strings.ToLower(c.Miner)):
+		return usagef("--miner must be one of %s", strings.Join(mining.Miners(), ", "))
+	case c.limit < 0, !c.backlog && (c.limit > 0 || !c.since.IsZero()):
+		return usagef("--since and a positive --limit go with --backlog")
+	}
+	ws, err := workspace.Open(ctx, ".", c.con)
+	if err != nil {
+		return err
+	}
+	defer ws.Close()
+	c.RunCode = c.Yes
+	if c.backlog {
+		result, err := learn.Backlog(ctx, ws, c.since.Time, c.limit, c.Options)
+		return printRetro(c.con, result, err, c.Options, c.asJSON)
+	}
+	return c.session(ctx, ws)
+}
+
+func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) error {
+	ref, err := c.choice.Choose(c.con)
+	// A live agent can answer from its own memory where its session left no transcript.
+	fromContext := errors.Is(err, registry.ErrNotFound) && ref.ID != "" && (c.printPrompt || c.lessons != "")
+	if err != nil && !fromContext {
+		return err
+	}
+	if c.printPrompt {
+		prompt, err := learn.Prompt(ctx, ws, ref)
+		if err == nil {
+			_, err = fmt.Fprint(c.con.Out, prompt)
+		}
+		return err
+	}
+	if c.lessons != "" {
+		if c.Answer, err = c.readAnswer(); err != nil {
+			return fmt.Errorf("--lessons: %w", err)
+		}
+		// This is how the /retro skill calls; a person who chose auto mode has agreed to that.
+		consent, _ := ws.State.Consent()
+		c.Yes = c.Yes || consent.Mode == state.Auto && !c.con.Interactive
+	}
+	result, err := learn.Session(ctx, ws, ref, c.Options)
+	if errors.Is(err, learn.ErrUnwritable) && c.Answer != nil {
+		return c.handOver(ws, ref.ID, err)
+	}
+	return printRetro(c.con, result, err, c.Options, c.asJSON)
+}
+
+func (c *retroCommand) readAnswer() ([]byte, error) {
+	source := io.Reader(c.con.In)
+	if c.lessons != "-" {
+		file, err := os.Open(c.lessons)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
+	}
+	return io.ReadAll(io.LimitReader(source, model.MaxAnswer+1))
+}
+
+func (c *retroCommand) handOver(ws *workspace.Workspace, sessionID string, cause error) error {
+	redactor, err := ws.Redactor()
+	if err != nil {
+		return err
+	}
+	if err := hook.Defer(ws.Git.Location, sessionID, []byte(redactor.Text(string(c.Answer)))); err != nil {
+		return errors.Join(cause, err)
+	}
+	c.con.Progressf("The git folder is read-only here, so the lessons are handed to the next hook call.")
+	return nil
+}
+
+// printRetro prints what a retro did, also when it failed after writing a branch.
+func printRetro(con *console.Console, result learn.Result, err error, options learn.Options, asJSON bool) error {
+	switch {
+	case errors.Is(err, learn.ErrQuit):
+		con.Progressf("Stopped; nothing more is proposed.")
+		return nil
+	case err != nil && len(result.Deliveries) == 0:
+		return err
+	case asJSON:
+		err = errors.Join(err, con.JSON(result.Report()))
+	default:
+		result.Print(con, !result.Preview && !options.Yes)
+	}
+	if result.Preview && !options.DryRun && len(result.Report().Lessons) > 0 {
+		con.Progressf("Nothing was changed. Run this again with --yes, or in a terminal, to apply the plan.")
+	}
+	return err
+}

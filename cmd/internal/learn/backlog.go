@@ -1,0 +1,160 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"harness/cmd/internal/mining"
+	"harness/cmd/internal/sessions"
+	"harness/cmd/internal/workspace"
+	"harness/retro"
+	"harness/retro/ledger"
+	"harness/retro/mine"
+	"harness/retro/model"
+	"harness/retro/session"
+	"harness/route"
+)
+
+// Backlog runs one retro over the sessions that await theirs, or the latest limit of them.
+func Backlog(ctx context.Context, ws *workspace.Workspace, since time.Time, limit int, options Options) (Result, error) {
+	refs, err := sessions.Awaiting(ws.Git.Location)
+	if err != nil {
+		ws.Console.Progressf("Some history could not be read: %v", err)
+	}
+	running, _ := sessions.Current()
+	refs = slices.DeleteFunc(refs, func(ref session.Ref) bool { return ref.Modified.Before(since) || ref.ID == running.ID })
+	if limit > 0 {
+		refs = refs[:min(limit, len(refs))]
+	}
+	slices.Reverse(refs)
+
+	r, err := start(ctx, ws, options)
+	if err != nil {
+		return Result{}, err
+	}
+	records, err := r.readAll(refs)
+	if err != nil {
+		return r.finish(err)
+	}
+	return r.finish(r.workThrough(ctx, records, "session"))
+}
+
+// Reviews runs one retro over the comments that people left on pull requests.
+func Reviews(ctx context.Context, ws *workspace.Workspace, records []*mine.Record, options Options) (Result, error) {
+	r, err := start(ctx, ws, options)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.finish(r.workThrough(ctx, records, "review"))
+}
+
+// readAll goes on past a session that cannot be read, and says so.
+func (r *run) readAll(refs []session.Ref) ([]*mine.Record, error) {
+	if _, err := r.ws.Redactor(); err != nil {
+		return nil, err
+	}
+	records, failures := make([]*mine.Record, len(refs)), make([]error, len(refs))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, ref := range refs {
+		readers.Go(func() error {
+			records[i], _, failures[i] = read(r.ws, ref)
+			return nil
+		})
+	}
+	err := readers.Wait()
+	for i, failure := range failures {
+		if failure != nil && !errors.Is(failure, session.ErrOwn) {
+			r.ws.Console.Progressf("Session %s is left out: %v", refs[i].ID, failure)
+		}
+	}
+	return slices.DeleteFunc(records, func(record *mine.Record) bool { return record == nil }), err
+}
+
+// workThrough mines every record before it proposes anything, so that what recurs goes first. Each record is
+// saved as it is done, so an interrupted run resumes.
+func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun string) error {
+	if err := errors.Join(r.reviveUnlanded(ctx), r.agreeOnCost(ctx, records, noun)); err != nil {
+		return err
+	}
+	for i, record := range records {
+		if err := r.queueLessonsOf(ctx, record); err != nil {
+			return err
+		}
+		r.ws.Console.Step(i+1, len(records), noun+"s mined")
+	}
+	for range r.base.Team.MaxOpen {
+		delivered := len(r.Deliveries)
+		if err := r.propose(ctx, nil); err != nil || len(r.Deliveries) == delivered && len(r.withQueued(nil)) == 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) agreeOnCost(ctx context.Context, records []*mine.Record, noun string) error {
+	var total model.Cost
+	known := r.known(ctx)
+	for _, record := range records {
+		options, err := r.miningOptions(record.Ref)
+		if err != nil {
+			return err
+		}
+		cost, err := mining.Estimate(record, known, options)
+		if err != nil {
+			return err
+		}
+		total.Calls += cost.Calls
+		total.Tokens.Add(cost.Tokens)
+	}
+	if total.Calls == 0 {
+		r.ws.Console.Progressf("%s to mine, with no model call.", retro.Count(len(records), noun))
+		return nil
+	}
+	r.ws.Console.Progressf("%s to mine: %s with about %d input tokens, and one more call to audit each pull request.",
+		retro.Count(len(records), noun), retro.Count(total.Calls, "model call"), total.Tokens.Input)
+	switch {
+	case r.Yes || r.confirm("Go on?"):
+		return nil
+	case r.ws.Console.Interactive:
+		return ErrQuit
+	}
+	return errors.New("no model was called; pass --yes to spend that, or --miner embedded to spend nothing")
+}
+
+func (r *run) queueLessonsOf(ctx context.Context, record *mine.Record) error {
+	lessons, done, err := r.mine(ctx, record)
+	if err != nil {
+		return fmt.Errorf("session %s: %w", record.Ref.ID, err)
+	}
+	for _, lesson := range r.screen(lessons) {
+		if place := r.writtenSince(ctx, lesson); place != nil {
+			r.hold(lesson, ledger.Candidate{}, fmt.Sprintf("it has since been written down, at %s", place))
+		} else {
+			r.memory.note(lesson, ledger.Queued, "found in the backlog")
+		}
+	}
+	if err := r.save(); err != nil || r.Preview {
+		return err
+	}
+	return r.ws.State.Ledger().Retros().Append(done)
+}
+
+// writtenSince returns the place of a rule that is younger than the lesson: it was not there to be ignored.
+func (r *run) writtenSince(ctx context.Context, lesson retro.Lesson) *route.Place {
+	place := route.Options(r.files(lesson), lesson).Written
+	if place == nil {
+		return nil
+	}
+	commit, err := r.ws.Git.Blame(ctx, r.base.Commit, place.Path, place.Line)
+	if err == nil && slices.ContainsFunc(lesson.Evidence, func(e retro.Evidence) bool { return e.Time.After(commit.Time) }) {
+		return nil
+	}
+	return place
+}

@@ -1,0 +1,159 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"harness/cmd/internal/plan"
+	"harness/cmd/internal/proposals"
+	"harness/cmd/internal/publish"
+	"harness/cmd/internal/workspace"
+	"harness/gitops"
+	"harness/gitops/github"
+	"harness/retro"
+	"harness/retro/ledger"
+	"harness/retro/provenance"
+)
+
+// deliver takes a plan as far as the run may go: to a preview, a local branch or a pull request.
+func (r *run) deliver(ctx context.Context, planner *plan.Planner, p plan.Plan) error {
+	for _, part := range r.split(p) {
+		err := r.deliverPart(ctx, planner, part)
+		if errors.Is(err, gitops.ErrWorkflowScope) {
+			err = r.deliverWithoutWorkflows(ctx, planner, p, part, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(p.Items) > 0 {
+		return nil
+	}
+	for _, proposal := range r.ofSession() {
+		if proposal.State == github.Open {
+			r.Deliveries = append(r.Deliveries, Delivery{Publication: Publication{Branch: proposal.Head.Branch, PullRequest: proposal.URL}})
+		}
+	}
+	if r.Preview || workspace.IsUnconnected(r.hubErr) {
+		return nil
+	}
+	return r.hubErr
+}
+
+func (r *run) deliverWithoutWorkflows(ctx context.Context, planner *plan.Planner, p plan.Plan, refused part, cause error) error {
+	r.Deliveries = r.Deliveries[:len(r.Deliveries)-1]
+	for _, item := range p.Items {
+		if slices.ContainsFunc(item.Paths(), func(path string) bool { return strings.HasPrefix(path, ".github/workflows/") }) {
+			r.queue(item.Lesson, gitops.ErrWorkflowScope.Error()+"; the lesson is queued for the next retro")
+			refused.lessons = slices.DeleteFunc(refused.lessons, func(l retro.Lesson) bool { return l.ID == item.Lesson.ID })
+		}
+	}
+	if len(refused.lessons) == 0 {
+		return cause
+	}
+	return r.deliverPart(ctx, planner, refused)
+}
+
+func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, part part) (err error) {
+	if part.open != nil && !r.Preview {
+		if planner, err = r.plannerOn(ctx, *part.open, planner, part.lessons); err != nil {
+			return err
+		}
+	}
+	p, err := planner.Plan(ctx, part.lessons, len(part.lessons))
+	r.noteDropped(part.lessons, p.Dropped)
+	if err != nil || len(p.Items) == 0 {
+		return err
+	}
+	proposal, err := publish.Compose(ctx, r.ws, p)
+	if err != nil {
+		return err
+	}
+	delivery := Delivery{Publication: Publication{Diff: p.Diff()}, Items: p.Items}
+	switch {
+	case r.Preview:
+		r.previewed++
+	case part.open != nil:
+		if err = proposal.Extend(ctx, r.ws, r.hub, *part.open); err == nil {
+			delivery.Branch, delivery.PullRequest, delivery.Extended = part.open.Head.Branch, part.open.URL, true
+		}
+	default:
+		err = r.open(ctx, proposal, part, &delivery)
+	}
+	body, bodyErr := proposal.Body()
+	delivery.Title, delivery.Body = proposal.Title(), provenance.WithoutMarker(body)
+	r.Deliveries = append(r.Deliveries, delivery)
+	if delivery.PullRequest != "" {
+		for _, lesson := range p.Lessons() {
+			r.memory.note(lesson, ledger.Proposed, "it was proposed in "+delivery.PullRequest)
+		}
+	}
+	return errors.Join(err, bodyErr)
+}
+
+// plannerOn plans on the head of an open pull request, so that the commits under review stay as they are.
+func (r *run) plannerOn(ctx context.Context, open proposals.Proposal, shown *plan.Planner, lessons []retro.Lesson) (*plan.Planner, error) {
+	remote, _ := r.ws.Git.BaseRemote()
+	base := r.base
+	if _, err := r.ws.Git.Resolve(ctx, open.Head.Commit); err != nil {
+		if _, err := r.ws.Git.Fetch(ctx, remote, fmt.Sprintf("refs/pull/%d/head", open.Number)); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	base.Commit = open.Head.Commit
+	if base.Tree, err = r.ws.Git.Tree(ctx, base.Commit); err != nil {
+		return nil, err
+	}
+	planner, err := r.planner(base, lessons)
+	if err == nil {
+		planner.Judged = shown.Judged
+	}
+	return planner, err
+}
+
+// open writes the local branch and, where GitHub can be reached, opens its pull request.
+func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, delivery *Delivery) error {
+	draft := publish.Draft{Owner: r.sessionID}
+	for _, earlier := range r.memory.claimed {
+		shared := slices.ContainsFunc(earlier.Marker.Lessons(), func(l retro.Lesson) bool { return proposal.Plan.Has(l.ID) })
+		if shared && !slices.Contains(r.memory.written, earlier.Branch) {
+			draft = earlier
+		}
+	}
+	draft, err := proposal.Write(ctx, r.ws, draft)
+	if err != nil {
+		return err
+	}
+	delivery.Branch, r.memory.written = draft.Branch, append(r.memory.written, draft.Branch)
+
+	// A model or a person may have taken minutes, in which a teammate can propose the same lesson.
+	r.refresh(ctx)
+	switch {
+	case r.Local:
+		delivery.Next = "Run the same command without --local to open its pull request."
+		return nil
+	case workspace.IsUnconnected(r.hubErr):
+		delivery.Next = fmt.Sprintf("No pull request was opened: %v. Then run this command again, or push the branch yourself.", r.hubErr)
+		return nil
+	case r.hubErr != nil:
+		return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", r.hubErr, draft.Branch)
+	}
+	for _, lesson := range part.lessons {
+		if reason := r.precedent(&lesson); reason != "" {
+			return fmt.Errorf("lesson %s was proposed meanwhile: %s\nRun this command again to propose the rest", lesson.ID, reason)
+		}
+	}
+	pull, err := proposal.Open(ctx, r.ws, r.hub, draft)
+	if errors.Is(err, gitops.ErrWorkflowScope) {
+		return errors.Join(err, draft.Discard(ctx, r.ws))
+	} else if err != nil {
+		return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", err, draft.Branch)
+	}
+	delivery.Branch, delivery.PullRequest = pull.Head.Branch, pull.URL
+	r.memory.proposals = append(r.memory.proposals, proposals.Proposal{Pull: pull, Marker: proposal.Marker, Own: true})
+	return draft.Forget(r.ws)
+}

@@ -1,0 +1,182 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"harness/cmd/internal/plan"
+	"harness/cmd/internal/proposals"
+	"harness/cmd/internal/workspace"
+	"harness/gitops/github"
+	"harness/retro"
+	"harness/retro/ledger"
+	"harness/retro/provenance"
+	"harness/route"
+)
+
+// propose plans the best of the lessons, has the plan audited and reviewed, and delivers it.
+func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
+	r.claimDrafts()
+	lessons = r.draftedFirst(r.screen(r.withQueued(lessons)))
+	planner, err := r.planner(r.base, lessons)
+	if err != nil {
+		return err
+	}
+	p, err := planner.Plan(ctx, lessons, r.room())
+	if err != nil {
+		return err
+	}
+	if p, err = r.respectCap(ctx, planner, p); err != nil {
+		return err
+	}
+	if len(r.clients) > 0 {
+		// A plan that no model could audit still goes to people, and says so.
+		if p, err = planner.Audit(ctx, r.clients[len(r.clients)-1], p, r.rules()); err != nil {
+			r.ws.Console.Progressf("No model audited the plan: %v", err)
+		}
+	}
+	if !r.Preview && !r.Yes {
+		if p, err = r.review(ctx, planner, p); err != nil {
+			return err
+		}
+	}
+	r.noteDropped(lessons, p.Dropped)
+	for _, lesson := range p.Lessons() {
+		r.memory.note(lesson, ledger.Waiting, "planned")
+	}
+	if err := r.save(); err != nil {
+		return err
+	}
+	err = r.deliver(ctx, planner, p)
+	return errors.Join(err, r.save(), r.offerPersonal(ctx))
+}
+
+func (r *run) planner(base workspace.Base, lessons []retro.Lesson) (*plan.Planner, error) {
+	planner, err := plan.New(r.ws, base, plan.Hosts(lessons), r.consent)
+	if err != nil {
+		return nil, err
+	}
+	if r.inPersonalRepo {
+		planner.Route = route.Personal
+	}
+	for _, draft := range r.memory.claimed {
+		planner.Judged = append(planner.Judged, draft.Marker.Entries...)
+	}
+	return planner, nil
+}
+
+// draftedFirst puts the lessons of the session's local branch ahead of the others, in the wording that they have
+// there, so that running again goes on from that branch.
+func (r *run) draftedFirst(lessons []retro.Lesson) []retro.Lesson {
+	var drafted []retro.Lesson
+	for _, draft := range r.memory.claimed {
+		for _, lesson := range draft.Marker.Lessons() {
+			if at := slices.IndexFunc(lessons, lesson.Matches); at >= 0 {
+				lesson.Evidence = lessons[at].Evidence
+				lessons = slices.Delete(slices.Clone(lessons), at, at+1)
+			} else if candidate, known := r.memory.candidate(lesson); known {
+				lesson.Evidence = candidate.Lesson.Evidence
+			}
+			if r.precedent(&lesson) == "" {
+				drafted = append(drafted, lesson)
+			}
+		}
+	}
+	return append(drafted, lessons...)
+}
+
+// room is how many lessons the session may still propose. Closed pull requests count only against automatic runs.
+func (r *run) room() int {
+	room := retro.MaxLessons
+	for _, proposal := range r.ofSession() {
+		if proposal.State == github.Open || r.Background {
+			room -= len(proposal.Marker.Entries) + len(proposal.Marker.Dropped)
+		}
+	}
+	return room
+}
+
+// respectCap queues the lessons that would need one pull request too many.
+func (r *run) respectCap(ctx context.Context, planner *plan.Planner, p plan.Plan) (plan.Plan, error) {
+	var kept []retro.Lesson
+	open := r.memory.openCount() + r.previewed
+	for _, part := range r.split(p) {
+		reason := ""
+		if part.open != nil && (part.open.TakenOver() || part.open.Unfinished()) {
+			reason = fmt.Sprintf("this session's pull request %s has changed since harness wrote it; the lesson is queued", part.open.URL)
+		} else if part.open == nil && !r.Local {
+			if open++; open > r.base.Team.MaxOpen {
+				reason = fmt.Sprintf("%s open already, which is the most allowed (max_open); the lesson is queued for the next retro", retro.Count(open-1, "harness pull request"))
+			}
+		}
+		if reason == "" {
+			kept = append(kept, part.lessons...)
+			continue
+		}
+		for _, lesson := range part.lessons {
+			r.queue(lesson, reason)
+		}
+	}
+	if len(kept) == len(p.Items) {
+		return p, nil
+	}
+	return planner.Redo(ctx, p, kept)
+}
+
+func (r *run) queue(lesson retro.Lesson, reason string) {
+	r.Dropped = append(r.Dropped, lesson.Drop(reason))
+	r.memory.note(lesson, ledger.Queued, reason)
+}
+
+// noteDropped keeps what the plan left out. A queued lesson stays queued until it has had its turn.
+func (r *run) noteDropped(lessons []retro.Lesson, dropped []retro.Dropped) {
+	for _, drop := range dropped {
+		lesson := lessons[slices.IndexFunc(lessons, func(l retro.Lesson) bool { return l.ID == drop.ID })]
+		earlier, _ := r.memory.candidate(lesson)
+		if earlier.Status == ledger.Queued && strings.HasPrefix(drop.Reason, plan.CapReason) {
+			r.queue(lesson, plan.CapReason+" it is queued for the next pull request")
+		} else {
+			r.hold(lesson, earlier, drop.Reason)
+		}
+	}
+}
+
+// part is the lessons of a plan that share a pull request.
+type part struct {
+	lessons   []retro.Lesson
+	graduated bool
+	// open is the session's pull request that they join, if it has one.
+	open *proposals.Proposal
+}
+
+// split gives lessons that can merge themselves a pull request of their own, so that they wait for no others.
+func (r *run) split(p plan.Plan) []part {
+	var parts []part
+	for _, item := range p.Items {
+		graduated := r.mergesItself(item.Target, item.Verdict)
+		at := slices.IndexFunc(parts, func(p part) bool { return p.graduated == graduated })
+		if at < 0 {
+			at, parts = len(parts), append(parts, part{graduated: graduated})
+		}
+		parts[at].lessons = append(parts[at].lessons, item.Lesson)
+	}
+	for _, proposal := range r.ofSession() {
+		for i := range parts {
+			if proposal.State == github.Open && r.hub != nil && parts[i].graduated == r.allMergeThemselves(proposal.Marker) {
+				parts[i].open = &proposal
+			}
+		}
+	}
+	return parts
+}
+
+func (r *run) mergesItself(target retro.Target, verdict provenance.Verdict) bool {
+	return verdict.Decision == provenance.Approve && target.IsProse() && false
+}
+
+func (r *run) allMergeThemselves(marker provenance.Marker) bool {
+	return !slices.ContainsFunc(marker.Entries, func(e provenance.Entry) bool { return !r.mergesItself(e.Category, e.Verdict) })
+}

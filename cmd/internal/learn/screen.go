@@ -1,0 +1,158 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"harness/cmd/internal/plan"
+	"harness/gitops/github"
+	"harness/retro"
+	"harness/retro/ledger"
+	"harness/retro/provenance"
+	"harness/route"
+)
+
+// withQueued adds the lessons that wait for the next retro.
+func (r *run) withQueued(mined []retro.Lesson) []retro.Lesson {
+	lessons := slices.Clone(mined)
+	for _, candidate := range r.memory.candidates {
+		if candidate.Status == ledger.Queued && !slices.ContainsFunc(mined, candidate.Lesson.Matches) {
+			lessons = append(lessons, candidate.Lesson)
+		}
+	}
+	return lessons
+}
+
+// screen joins lessons to their earlier evidence and returns, best first, the ones that may be proposed. Each of
+// the others is dropped with its reason.
+func (r *run) screen(lessons []retro.Lesson) []retro.Lesson {
+	var eligible []retro.Lesson
+	for _, lesson := range retro.Group(lessons) {
+		earlier, known := r.memory.candidate(lesson)
+		if known {
+			lesson = earlier.Lesson.Absorb(lesson)
+		}
+		if reason := cmp.Or(r.precedent(&lesson), r.objection(lesson, earlier)); reason != "" {
+			r.hold(lesson, earlier, reason)
+		} else if !slices.ContainsFunc(eligible, lesson.Matches) {
+			eligible = append(eligible, lesson)
+		}
+	}
+	retro.Rank(eligible)
+	return eligible
+}
+
+// hold drops a lesson from this retro, and keeps its evidence for a later one.
+func (r *run) hold(lesson retro.Lesson, earlier ledger.Candidate, reason string) {
+	r.Dropped = append(r.Dropped, lesson.Drop(reason))
+	if lesson.Scope == retro.ScopeTask {
+		return
+	}
+	if earlier.Status == "" || earlier.Status == ledger.Queued {
+		earlier.Status = ledger.Waiting
+	}
+	if earlier.Status != ledger.Waiting {
+		reason = earlier.Reason
+	}
+	r.memory.note(lesson, earlier.Status, reason)
+}
+
+// objection says why a lesson is not fit for the shared repository now, or returns nothing.
+func (r *run) objection(lesson retro.Lesson, earlier ledger.Candidate) string {
+	switch {
+	case earlier.Status == ledger.Declined, earlier.Status == ledger.Written:
+		return earlier.Reason
+	case lesson.Scope == retro.ScopeTask:
+		return "scope: it holds for this task only"
+	case lesson.Scope == retro.ScopeMachine:
+		return "scope: it describes one machine, not the repository"
+	case lesson.Tentative:
+		return "the miner is unsure of it or of its wording; it waits for a model or a clearer statement"
+	case !r.inPersonalRepo && r.isPersonal(lesson):
+		r.Personal = append(r.Personal, lesson)
+		return "scope: it belongs in your own instructions or skills, not in the shared repository"
+	case strings.HasPrefix(earlier.Reason, plan.CapReason) && earlier.Status == ledger.Waiting && len(earlier.Lesson.Evidence) == len(lesson.Evidence):
+		// Otherwise running again would propose the next three.
+		return earlier.Reason
+	case r.Background && !seenByPerson(lesson):
+		return "it rests on commands that you have not seen; run `harness retro --session " + r.sessionID + "` to review it"
+	}
+	return ""
+}
+
+func (r *run) isPersonal(lesson retro.Lesson) bool {
+	if lesson.Scope == retro.ScopeRepository && lesson.Target != retro.User && lesson.Target != retro.Skill {
+		return false
+	}
+	options := route.Options(r.files(lesson), lesson).Options
+	return len(options) > 0 && options[0].Target == retro.User
+}
+
+// seenByPerson reports whether publishing the lesson would tell nothing that the person did not say themselves.
+func seenByPerson(lesson retro.Lesson) bool {
+	if recipe := lesson.Recipe; recipe != nil && recipe.Kind == retro.AddTask && !recipe.Typed {
+		return false
+	}
+	return lesson.Verified() || lesson.Evidence[0].Source == retro.FromContext
+}
+
+// precedent says where the lesson has been proposed before, or returns nothing. It gives the lesson its earlier id.
+func (r *run) precedent(lesson *retro.Lesson) string {
+	m := &r.memory
+	for _, draft := range m.drafts {
+		if _, found := entryOf(draft.Marker.Entries, *lesson); found {
+			return fmt.Sprintf("it is on the local branch %s already; publish or delete that branch", draft.Branch)
+		}
+	}
+	for _, proposal := range m.proposals {
+		if _, found := entryOf(proposal.Marker.Dropped, *lesson); found {
+			return "a reviewer dropped it from " + proposal.URL
+		}
+		entry, found := entryOf(proposal.Marker.Entries, *lesson)
+		switch {
+		case !found:
+			continue
+		case proposal.State == github.Open:
+			return "it is in an open pull request: " + proposal.URL
+		case proposal.Merged.IsZero():
+			return "it was declined in " + proposal.URL
+		}
+		lesson.ID, lesson.Repeats = entry.Lesson.ID, cmp.Or(lesson.Repeats, entry.Lesson.Rule)
+		return r.afterMerge(*lesson, proposal.URL, entry.Lesson.Sessions())
+	}
+	for _, merged := range slices.Backward(m.merged) {
+		if merged.ID == lesson.ID {
+			return r.afterMerge(*lesson, fmt.Sprintf("commit %.10s", merged.Commit), merged.Sessions)
+		}
+	}
+	if earlier, _ := m.candidate(*lesson); earlier.Status == ledger.Proposed {
+		return earlier.Reason
+	}
+	return ""
+}
+
+// afterMerge lets a merged lesson through only if its rule still stands and was corrected again, which is the case
+// for a check.
+func (r *run) afterMerge(lesson retro.Lesson, where string, sessions []string) string {
+	if !isNews(lesson, sessions) {
+		return "it was merged in " + where
+	}
+	if route.Options(r.files(lesson), lesson).Written == nil {
+		return "it was merged in " + where + ", and is not proposed a second time, even if it has since been removed"
+	}
+	return ""
+}
+
+func entryOf(entries []provenance.Entry, lesson retro.Lesson) (provenance.Entry, bool) {
+	at := slices.IndexFunc(entries, func(e provenance.Entry) bool { return e.Lesson.Matches(lesson) })
+	if at < 0 {
+		return provenance.Entry{}, false
+	}
+	return entries[at], true
+}
+
+func (r *run) files(lessons ...retro.Lesson) route.Repo {
+	return r.ws.Files(r.base, plan.Hosts(lessons)...)
+}

@@ -1,0 +1,60 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"harness/retro"
+	"harness/retro/ledger"
+	"harness/retro/mine"
+	"harness/route"
+)
+
+// landingTime is how long an edit that the agent made itself gets to reach the base.
+const landingTime = 14 * 24 * time.Hour
+
+// awaitOwnEdits marks the lessons that the agent wrote down during the session, so that they wait for that edit.
+func (r *run) awaitOwnEdits(record *mine.Record, lessons []retro.Lesson) {
+	for _, lesson := range lessons {
+		edit, written := record.WrittenDown(lesson)
+		if !written {
+			continue
+		}
+		if earlier, known := r.memory.candidate(lesson); known {
+			if earlier.Status != ledger.Waiting || earlier.Reason == neverLanded {
+				continue
+			}
+			lesson = earlier.Lesson.Absorb(lesson)
+		}
+		r.memory.note(lesson, ledger.Written, fmt.Sprintf("the agent already wrote it in %s; it returns only if that edit never lands", edit.Path))
+	}
+}
+
+const neverLanded = "the agent's own edit never landed"
+
+// reviveUnlanded queues the lessons whose edits are, after landingTime, neither in the base nor in the checkout.
+func (r *run) reviveUnlanded(ctx context.Context) error {
+	for _, candidate := range slices.Clone(r.memory.candidates) {
+		if candidate.Status != ledger.Written {
+			continue
+		}
+		lesson, repo := candidate.Lesson, r.files(candidate.Lesson)
+		if route.Options(repo, lesson).Written != nil {
+			r.memory.note(lesson, ledger.Waiting, "the agent's own edit has landed")
+			continue
+		}
+		if time.Since(candidate.Time) < landingTime {
+			continue
+		}
+		var err error
+		if repo.Tree, err = r.ws.Git.WorkTree(ctx); err != nil {
+			return err
+		}
+		if route.Options(repo, lesson).Written == nil {
+			r.memory.note(lesson, ledger.Queued, neverLanded)
+		}
+	}
+	return nil
+}

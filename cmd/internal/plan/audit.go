@@ -1,0 +1,76 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"harness/lint"
+	"harness/lint/auditor"
+	"harness/retro"
+	"harness/retro/mine"
+	"harness/retro/model"
+	"harness/retro/provenance"
+	"harness/route"
+)
+
+// Audit has a model judge the plan, and returns it without what was rejected and with what was revised.
+func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan, rules []mine.Rule) (Plan, error) {
+	if !slices.ContainsFunc(plan.Items, func(item Item) bool {
+		return item.Verdict.Decision == "" || item.Verdict.Auditor == provenance.Mechanical
+	}) {
+		return plan, nil
+	}
+	changes := make([]auditor.Change, len(plan.Items))
+	for i, item := range plan.Items {
+		changes[i] = auditor.Change{Lesson: item.Lesson, Diff: route.Diff(item.Edits)}
+	}
+	judgements, err := auditor.Audit(ctx, client, changes, rules)
+	if err != nil {
+		return plan, err
+	}
+	var kept []retro.Lesson
+	for i, judgement := range judgements {
+		lesson := plan.Items[i].Lesson
+		switch judgement.Verdict.Decision {
+		case provenance.Reject:
+			plan.Dropped = append(plan.Dropped, lesson.Drop("the auditor rejected it: "+strings.Join(judgement.Verdict.Reasons, ", ")))
+			continue
+		case provenance.Revise:
+			lesson = lesson.Reworded(judgement.Rule)
+		}
+		kept = append(kept, lesson)
+		p.Judged = append(p.Judged, provenance.Entry{Lesson: lesson, Verdict: judgement.Verdict})
+	}
+	return p.Redo(ctx, plan, kept)
+}
+
+// Redo plans the lessons in place of the plan's own, and keeps its reasons for those that it dropped.
+func (p *Planner) Redo(ctx context.Context, plan Plan, lessons []retro.Lesson) (Plan, error) {
+	redone, err := p.Plan(ctx, lessons, len(lessons))
+	redone.Dropped = slices.Concat(plan.Dropped, redone.Dropped)
+	return redone, err
+}
+
+// verdict returns what has been decided about this very change.
+func (p *Planner) verdict(change route.Change) provenance.Verdict {
+	var verdict provenance.Verdict
+	hash := provenance.DiffHash(route.Diff(change.Edits))
+	for _, entry := range p.Judged {
+		// A request to revise names the diff that came before the new wording.
+		revised := entry.Verdict.Decision == provenance.Revise && entry.Lesson.Rule == change.Lesson.Rule
+		if revised || entry.Verdict.Diff == hash {
+			verdict = entry.Verdict
+		}
+	}
+	for _, concern := range lint.Concerns(change) {
+		if verdict.Decision == "" {
+			verdict.Auditor = provenance.Mechanical
+		}
+		verdict.Decision, verdict.Diff = provenance.RequiresHuman, hash
+		if !slices.Contains(verdict.Reasons, concern.Rule) {
+			verdict.Reasons = append(slices.Clone(verdict.Reasons), concern.Rule)
+		}
+	}
+	return verdict
+}

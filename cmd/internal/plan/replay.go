@@ -1,0 +1,65 @@
+package plan
+
+import (
+	"context"
+
+	"harness/cmd/internal/sessions"
+	"harness/cmd/internal/workspace"
+	"harness/gitops"
+	"harness/lint/prove"
+	"harness/retro/host/registry"
+	"harness/retro/session"
+)
+
+// How much past work a new check is replayed over.
+const (
+	replayedMerges   = 50
+	replayedSessions = 50
+)
+
+func newProver(ws *workspace.Workspace, base workspace.Base, consent func() bool) prove.Prover {
+	return prove.Prover{
+		Export:   func(ctx context.Context, dir string) error { return ws.Git.Export(ctx, base.Commit, dir) },
+		Checkout: ws.Git.Root,
+		Consent:  consent,
+		Merges:   func(ctx context.Context) ([]prove.Merge, error) { return recentMerges(ctx, ws.Git, base.Commit) },
+		Commands: func(context.Context) ([]prove.Command, error) { return pastCommands(ws.Git.Location), nil },
+	}
+}
+
+func recentMerges(ctx context.Context, repo *gitops.Repo, head string) ([]prove.Merge, error) {
+	commits, err := repo.Log(ctx, gitops.LogQuery{Range: head, Limit: replayedMerges, FirstParent: true})
+	if err != nil {
+		return nil, err
+	}
+	var merges []prove.Merge
+	for _, commit := range commits {
+		if len(commit.Parents) == 0 {
+			continue
+		}
+		changes, err := repo.Changes(ctx, commit.Parents[0], commit.Hash)
+		if err != nil {
+			return nil, err
+		}
+		merge := prove.Merge{Commit: commit.Hash, Message: commit.Message}
+		for _, change := range changes {
+			merge.Files = append(merge.Files, prove.ChangedFile{Path: change.Path, Added: AddedLines(change.Before, change.After)})
+		}
+		merges = append(merges, merge)
+	}
+	return merges, nil
+}
+
+// pastCommands takes what it can read: the proof states how many commands it replayed.
+func pastCommands(repo gitops.Location) []prove.Command {
+	refs, _ := sessions.Of(repo)
+	var commands []prove.Command
+	for _, ref := range refs[:min(len(refs), replayedSessions)] {
+		_, _ = registry.Read(ref, session.Query{Kinds: session.ToolResult}, func(event session.Event) {
+			if tool := event.Tool; tool.Command != "" && tool.Outcome == session.Succeeded {
+				commands = append(commands, prove.Command{Text: tool.Command, Session: ref.ID, Branch: ref.Branch})
+			}
+		})
+	}
+	return commands
+}
