@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"harness/retro"
@@ -18,10 +19,10 @@ type support struct {
 	evidence []retro.Evidence
 	skill    string
 	cost     int
-	// typed are the commands that the person set off in a block of the quoted messages, and context is what the
-	// agent had said before them.
-	typed   []string
-	context string
+	// said is the person's own words in the quoted messages, and context what the agent had just said and done.
+	said, context string
+	// typed are the commands that the person set off in a block of those messages.
+	typed []string
 }
 
 // supportFor finds every moment at which a quote was said. The first quote must be found; the others may add to it.
@@ -53,33 +54,61 @@ func (r *Record) supportFor(quotes []string) (support, error) {
 // says reports whether the quote is in the person's own words. It may run on into a block that they added.
 func (t turn) says(quote string) bool {
 	own := ownWords(t.parts)
-	return holdsQuote(own, quote) ||
-		strings.Contains(quote, "```") && holdsQuote(t.message.Text, quote) && holdsQuote(own, ownWords(split(quote)))
+	return HoldsQuote(own, quote) ||
+		strings.Contains(quote, "```") && HoldsQuote(t.message.Text, quote) && HoldsQuote(own, ownWords(split(quote)))
 }
 
 func (s *support) add(t turn, evidence retro.Evidence) {
 	s.evidence, s.skill = append(s.evidence, evidence), cmp.Or(s.skill, t.skill)
+	s.said += ownWords(t.parts)
 	for _, event := range t.before {
 		s.context += "\n" + event.Text
+		if event.Tool != nil {
+			s.context += describeCall(event.Tool)
+		}
 		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome != "" && event.Tool.Outcome != session.Succeeded {
 			s.cost++
 		}
 	}
+	s.typed = append(s.typed, t.commands()...)
+}
+
+// commands returns what a person set off as code while telling the agent what to do. A block that is long, or
+// holds a sentence, is a paste.
+func (t turn) commands() []string {
 	const longestScript = 8
+	if own := ownWords(t.parts); !isImperative(own) && !isStanding(own) {
+		return nil
+	}
+	isSentence := func(line string) bool {
+		return line[0] >= 'A' && line[0] <= 'Z' && !strings.Contains(line, "=") || strings.Contains(line, ": ")
+	}
+	var commands []string
 	for _, p := range t.parts {
 		block := strings.TrimLeft(p.text, "\r\n")
 		isCode := strings.HasPrefix(block, "```") || strings.HasPrefix(block, "$ ") || strings.HasPrefix(block, "    ")
-		if p.pasted && isCode && strings.Count(strings.TrimSpace(block), "\n") <= longestScript {
-			s.typed = append(s.typed, steps(strings.ReplaceAll(block, "```", "\n"))...)
+		lines := steps(strings.ReplaceAll(block, "```", "\n"))
+		if p.pasted && isCode && len(lines) <= longestScript && !slices.ContainsFunc(lines, isSentence) {
+			commands = append(commands, lines...)
 		}
 	}
+	return commands
+}
+
+// isUnrelated reports whether English messages, and what they answered, share no term at all with a rule. Rules
+// are in English, so other languages cannot be compared.
+func (s support) isUnrelated(rule string) bool {
+	around := fold(s.said + s.context + strings.Join(s.typed, " "))
+	return !strings.ContainsFunc(fold(s.said), func(r rune) bool { return r > unicode.MaxASCII }) &&
+		holdsAny(fold(s.said), "the|and|you|this|that|it|please|thanks|always|never|dont|use") &&
+		!slices.ContainsFunc(retro.MeaningOf(rule).Terms(), func(term string) bool { return strings.Contains(around, strings.TrimSuffix(term, "i")) })
 }
 
 // strikeFor supports a lesson that rests on tool events alone.
 func (r *Record) strikeFor(quote string) (support, error) {
 	var s support
 	for _, strike := range r.strikes {
-		if holdsQuote(strike.worked.Tool.Command, quote) {
+		if HoldsQuote(strike.worked.Tool.Command, quote) {
 			s.evidence = append(s.evidence, r.cite(strike.worked, quote))
 			s.skill, s.cost = cmp.Or(s.skill, strike.skill), s.cost+len(strike.failed)
 		}
@@ -87,7 +116,7 @@ func (r *Record) strikeFor(quote string) (support, error) {
 	switch {
 	case len(s.evidence) > 0:
 		return s, nil
-	case slices.ContainsFunc(r.turns, func(t turn) bool { return holdsQuote(t.message.Text, quote) }):
+	case slices.ContainsFunc(r.turns, func(t turn) bool { return HoldsQuote(t.message.Text, quote) }):
 		return s, errors.New("the quote is from pasted text, not the person's own words")
 	}
 	return s, errors.New("the quote was not found in what the person wrote")

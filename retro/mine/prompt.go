@@ -74,10 +74,10 @@ func background(record *Record, known Known) string {
 	for _, e := range slices.Backward(known.shownTo(record.Ref.Host)) {
 		earlier = append(earlier, item{text: e.Lesson.ID + " (" + string(e.Status) + ") " + retro.Clip(e.Lesson.Rule, ruleChars)})
 	}
-	return WrittenRules(known.Rules, topic, 3500) +
+	return WrittenRules(known.Rules, topic, 4500) +
 		list("Skills", skills, topic, 700) +
 		list("Tasks", tasks, topic, 350) +
-		list("Earlier lessons", earlier, topic, 2500) +
+		list("Earlier lessons", earlier, topic, 2000) +
 		list("Written down by the agent in this session", record.describeEdits(), topic, 2000)
 }
 

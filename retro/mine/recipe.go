@@ -37,13 +37,14 @@ func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
 		return recipe, nil
 	}
 	// A task's command will be run, so each of its steps must stand word for word in the record.
-	recipe.Succeeded = true
+	// Without a transcript, only the agent says that the person typed it.
+	recipe.Succeeded, recipe.Typed = true, v.record.source != retro.FromContext
 	for _, step := range steps(recipe.Value) {
-		worked := v.record.used[step]
-		if !worked && !holdsWords(v.ground.typed, fold(step)) {
+		worked, typed := v.record.used[step], holdsWords(v.ground.typed, fold(step))
+		if !worked && !typed {
 			return nil, errors.New("the task's command was neither typed by the person nor seen to succeed")
 		}
-		recipe.Succeeded = recipe.Succeeded && worked
+		recipe.Succeeded, recipe.Typed = recipe.Succeeded && worked, recipe.Typed && typed
 	}
 	return recipe, nil
 }

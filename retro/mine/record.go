@@ -76,7 +76,7 @@ func (r *Record) Events() []session.Event {
 func (r *Record) After(mined int) *Record {
 	rest := *r
 	rest.turns = slices.DeleteFunc(slices.Clone(r.turns), func(t turn) bool { return t.message.Turn <= mined })
-	rest.strikes = slices.DeleteFunc(slices.Clone(r.strikes), func(s strike) bool { return s.worked.Turn <= mined })
+	rest.strikes = slices.DeleteFunc(slices.Clone(r.strikes), func(s strike) bool { return max(s.worked.Turn, 1) <= mined })
 	return &rest
 }
 
@@ -98,7 +98,7 @@ func (r *Record) WrittenDown(lesson retro.Lesson) (Edit, bool) {
 		if edit.Private {
 			continue
 		}
-		if lesson.Repeats != "" && holdsQuote(edit.Text, lesson.Repeats) {
+		if lesson.Repeats != "" && HoldsQuote(edit.Text, lesson.Repeats) {
 			return edit, true
 		}
 		for line := range strings.Lines(edit.Text) {

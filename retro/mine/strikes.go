@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -50,17 +51,24 @@ func (f *failures) cure(call session.Event, work []string, skill string) {
 		}
 		tried := workOf(earlier.Tool.Command)
 		shared := len(slices.DeleteFunc(slices.Clone(tried), func(word string) bool { return !slices.Contains(work, word) }))
-		if 2*shared < min(len(tried), len(work)) {
+		if 3*shared < min(len(tried), len(work)) {
 			return false
 		}
-		fixedInCode = fixedInCode || slices.Equal(tried, work)
+		// The same command in another folder or path is a cure; the very same line means that the code was fixed.
+		fixedInCode = fixedInCode || earlier.Tool.Command == call.Tool.Command || slices.Equal(tried, work) && !isMissing(earlier.Text)
 		failed = append(failed, earlier)
 		return true
 	})
-	// One failure is enough if a skill may have supplied the command.
-	if !fixedInCode && (len(failed) >= 2 || len(failed) == 1 && skill != "") {
+	// One failure is enough if a skill may have named a command or path that is gone.
+	stale := skill != "" && len(failed) == 1 && isMissing(failed[0].Text)
+	if !fixedInCode && (len(failed) >= 2 || stale) {
 		f.strikes = last(append(f.strikes, strike{last(failed, 3), call, skill}), maxStrikes)
 	}
+}
+
+// isMissing reports whether a command failed for want of a program, script or path.
+func isMissing(output string) bool {
+	return holdsAny(fold(output), "not found|no such file|missing script|unknown command|no rule to make|does not exist")
 }
 
 // workOf returns the words of a command line, without the commands that only look around or trim output, whose
@@ -72,8 +80,10 @@ func workOf(command string) []string {
 	var words []string
 	for _, step := range steps(command) {
 		fields := strings.Fields(step)
-		if !holdsWords("ls cat head tail grep rg find sed awk wc echo which test diff sleep pwd nl sort jq true", fields[0]) {
-			words = append(words, fields...)
+		if !holdsWords("ls cat head tail grep rg find sed awk wc echo which test diff sleep pwd nl sort jq true cd git", fields[0]) {
+			for _, field := range fields {
+				words = append(words, path.Base(field))
+			}
 		}
 	}
 	return words

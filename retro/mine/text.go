@@ -41,8 +41,8 @@ func fold(text string) string {
 	}, norm.NFKC.String(text)))
 }
 
-// holdsQuote reports whether text holds the quote. A quote may skip words with an ellipsis.
-func holdsQuote(text, quote string) bool {
+// HoldsQuote reports whether text holds the quote. A quote may skip words with an ellipsis.
+func HoldsQuote(text, quote string) bool {
 	text, found := fold(text), false
 	for piece := range strings.SplitSeq(fold(strings.ReplaceAll(quote, gap, "…")), "...") {
 		if piece = strings.Trim(piece, " .,;:!?。、"); piece == "" {

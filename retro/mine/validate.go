@@ -89,6 +89,9 @@ func (v validator) lesson(p Proposal) (retro.Lesson, error) {
 	if v.record.isLifted(lesson.Rule, v.ground) {
 		return lesson, errors.New("the rule comes from pasted text or tool output, not the person's own words")
 	}
+	if lesson.Action == retro.Add && found.isUnrelated(lesson.Rule+" "+p.Check.Value) {
+		return lesson, errors.New("the rule has nothing in common with the quoted message")
+	}
 	if lesson.Recipe, err = v.recipe(p.Check, lesson.Rule); err != nil {
 		return lesson, err
 	}
@@ -112,7 +115,7 @@ func (v validator) relate(lesson *retro.Lesson, p Proposal) error {
 	}
 	repeats := v.clean(p.Repeats)
 	lesson.Repeats = v.writtenRule(repeats)
-	if lesson.Repeats == "" && slices.ContainsFunc(v.record.Edits, func(e Edit) bool { return !e.Private && holdsQuote(e.Text, repeats) }) {
+	if lesson.Repeats == "" && slices.ContainsFunc(v.record.Edits, func(e Edit) bool { return !e.Private && HoldsQuote(e.Text, repeats) }) {
 		lesson.Repeats = repeats
 	}
 	lesson.Action = retro.Action(cmp.Or(v.keyword(p.Action), string(retro.Add)))
