@@ -52,7 +52,7 @@ func targetFiles(target retro.Target) []string {
 	case retro.Linter:
 		return []string{
 			"**/.golangci.{yml,yaml,toml,json}", "**/{.,}ruff.toml", "**/pyproject.toml", "**/eslint.config.*", "**/.eslintrc*",
-			"**/package.json", "**/{.,}biome.{json,jsonc}", "**/eslint-suppressions.json",
+			"**/biome.{json,jsonc}", "**/.biome/*.grit",
 		}
 	case retro.CI:
 		return []string{".github/workflows/*.{yml,yaml}"}

@@ -39,7 +39,7 @@ func removedEnforcement(change route.Change) []Problem {
 		report := func(format string, args ...any) {
 			problems = append(problems, Problem{Path: edit.Path, Rule: "weakened", Message: fmt.Sprintf(format, args...)})
 		}
-		if word := lostWord(edit); word != "" && change.Target != retro.Task {
+		if word := lostWord(edit); word != "" && change.Target != retro.Task && !isUnignored(change, word) {
 			report("the change takes %q out of the checks", word)
 		}
 		if after := ignoresFailure().FindAll(edit.After, -1); change.Target != retro.Guard && len(after) > len(ignoresFailure().FindAll(edit.Before, -1)) &&
@@ -48,6 +48,11 @@ func removedEnforcement(change route.Change) []Problem {
 		}
 	}
 	return problems
+}
+
+// isUnignored reports whether the word is the rule that a change enables, by taking it off a list of disabled rules.
+func isUnignored(change route.Change, word string) bool {
+	return change.Target == retro.Linter && word == change.Check.Name
 }
 
 // lostWord finds a word that the edit removes. Raising a rule's level replaces the old level, which is no loss.

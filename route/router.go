@@ -107,6 +107,8 @@ func checkChange(repo Repo, lesson retro.Lesson) (Change, error) {
 		return ciChange(repo, lesson)
 	case retro.Guard:
 		return guardChange(repo, lesson)
+	case retro.Linter:
+		return linterChange(repo, lesson)
 	}
 	return Change{}, fmt.Errorf("there is no check of the kind %q", lesson.Recipe.Kind)
 }

@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"harness/retro/process"
 )
 
 // invocation is a command to run in the scratch checkout.
@@ -41,9 +42,9 @@ func (t *trial) run(ctx context.Context, in invocation) (outcome, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, t.Timeout, fmt.Errorf("%s did not finish in %s", in.argv[0], t.Timeout))
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, in.argv[1:]...)
+	cmd := process.Command(ctx, program, in.argv[1:]...)
 	cmd.Dir, cmd.Env = filepath.Join(root, in.dir), append(environment(), in.env...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err = cmd.Run()
 	if ctx.Err() != nil {
 		return outcome{}, context.Cause(ctx)

@@ -1,0 +1,100 @@
+package prove
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"harness/retro"
+	"harness/route/linter"
+	"harness/route/shell"
+)
+
+// linting is what a linter said about an example or the repository.
+type linting struct {
+	command string
+	failed  bool
+	// ours are the check's own findings.
+	ours, others []linter.Finding
+}
+
+// lint runs the linter on an example, or with nil on the repository, with or without the edit.
+func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited bool) (linting, error) {
+	for _, edit := range l.change.Edits {
+		if !edited && edit.Before != nil {
+			edit.After = edit.Before
+		}
+		if err := l.write(ctx, edit); err != nil {
+			return linting{}, err
+		}
+	}
+	var result linting
+	var shown []string
+	for _, cmd := range l.check.Commands(example) {
+		out, err := l.exec(ctx, cmd)
+		if err != nil {
+			return linting{}, err
+		}
+		findings, err := l.check.Findings(cmd, out.stdout)
+		if errors.Is(err, linter.ErrNoReport) || err == nil && out.status != 0 && len(findings) == 0 {
+			err = errors.New(out.stderr)
+		}
+		if err != nil {
+			return linting{}, fmt.Errorf("%s could not run: %s", l.check.Tool, retro.Clip(l.scrub(err.Error()), 240))
+		}
+		for _, finding := range findings {
+			if name, err := filepath.Rel(l.root(), finding.Path); err == nil {
+				finding.Path = filepath.ToSlash(name)
+			}
+			if l.check.Made(finding) {
+				result.ours = append(result.ours, finding)
+			} else {
+				result.others = append(result.others, finding)
+			}
+		}
+		shown, result.failed = append(shown, display(cmd)), result.failed || out.status != 0
+	}
+	result.command = strings.Join(shown, " && ")
+	return result, nil
+}
+
+func (l *linterTrial) exec(ctx context.Context, cmd linter.Command) (outcome, error) {
+	// golangci-lint's own cache would hand these paths to the person's next run, and jiti's lies among the packages.
+	env := append([]string{"GOLANGCI_LINT_CACHE=" + filepath.Join(l.temp, "cache"), "JITI_FS_CACHE=false"}, cmd.Env...)
+	return l.run(ctx, invocation{dir: cmd.Dir, argv: cmd.Argv, env: env})
+}
+
+func (l *linterTrial) runner(ctx context.Context) linter.Runner {
+	return func(cmd linter.Command) (string, error) {
+		out, err := l.exec(ctx, cmd)
+		return out.stdout, err
+	}
+}
+
+func display(cmd linter.Command) string {
+	line := strings.Join(append(slices.Clone(cmd.Env), shell.Join(cmd.Argv...)), " ")
+	if cmd.Dir == "." {
+		return line
+	}
+	return "(" + shell.Join("cd", cmd.Dir) + " && " + line + ")"
+}
+
+// verdict describes a run in which the check found nothing.
+func (l linting) verdict() string {
+	if len(l.others) == 0 {
+		return "passes"
+	}
+	return "passes this check; unrelated rules report " + retro.Count(len(l.others), "finding")
+}
+
+func filesOf(findings []linter.Finding) []string {
+	files := make([]string, len(findings))
+	for i, finding := range findings {
+		files[i] = finding.Path
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}

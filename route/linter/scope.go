@@ -1,0 +1,170 @@
+package linter
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"harness/retro"
+)
+
+// scopeOf turns a lesson's folder and paths into globs; there are none for the whole repository.
+func scopeOf(tree Tree, lesson retro.Lesson) ([]string, error) {
+	dir := path.Clean(lesson.Dir)
+	globs := slices.Clone(lesson.Recipe.Paths)
+	if len(globs) == 0 && dir != "." {
+		return []string{literal(dir) + "/**"}, nil
+	}
+	for i, glob := range globs {
+		glob = path.Clean(glob)
+		if !fs.ValidPath(glob) || !doublestar.ValidatePattern(glob) || glob[0] == '!' {
+			return nil, fmt.Errorf("%q is not a glob inside the repository", glob)
+		}
+		if info, err := fs.Stat(tree, glob); err == nil && info.IsDir() {
+			glob = path.Join(glob, "**")
+		} else if err != nil && !strings.Contains(glob, "/") {
+			glob = path.Join(dir, "**", glob)
+		}
+		globs[i] = glob
+	}
+	return globs, nil
+}
+
+// literal makes a glob that matches just the one path.
+func literal(name string) string {
+	return strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", `\*`, "?", `\?`, "!", `\!`).Replace(name)
+}
+
+func inside(dir, name string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+func relative(dir, name string) string { return strings.TrimPrefix(name, dir+"/") }
+
+// isForeign reports whether a file is a fixture, or someone else's code.
+func isForeign(name string) bool {
+	for part := range strings.SplitSeq(path.Dir(name), "/") {
+		switch part {
+		case "vendor", "_vendor", "node_modules", "third_party", "testdata", "fixtures", "__fixtures__":
+			return true
+		}
+	}
+	return false
+}
+
+// sources lists the language's files that are in scope.
+func (r request) sources() []string {
+	var files []string
+	for _, name := range r.tree.Paths() {
+		inScope := func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }
+		if slices.Contains(r.language.extensions, path.Ext(name)) && !isForeign(name) &&
+			(len(r.scope) == 0 || slices.ContainsFunc(r.scope, inScope)) {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// configOf returns the tool's configuration that governs the whole scope, or else the one that governs most of it,
+// and the ones below it.
+func (r request) configOf(t tool) (config string, nested []string) {
+	byDir := map[string]string{}
+	for _, name := range r.tree.Paths() {
+		rank, dir := slices.Index(t.configs, path.Base(name)), path.Dir(name)
+		if rank < 0 || isForeign(name) || byDir[dir] != "" && slices.Index(t.configs, path.Base(byDir[dir])) < rank {
+			continue
+		}
+		if t.lints == nil || t.lints(read(r.tree, name)) {
+			byDir[dir] = name
+		}
+	}
+	sources, best := r.sources(), -1
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		governed := 0
+		for _, name := range sources {
+			if inside(dir, name) {
+				governed++
+			}
+		}
+		// Of two that cover as much, the linter reads the deeper one.
+		if governed > 0 && governed >= best || len(sources) == 0 && dir == "." {
+			config, best = byDir[dir], governed
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		governs := func(name string) bool { return inside(dir, name) }
+		if byDir[dir] != config && inside(path.Dir(config), dir) && slices.ContainsFunc(sources, governs) {
+			nested = append(nested, byDir[dir])
+		}
+	}
+	return config, nested
+}
+
+// only returns the scope as globs that start at dir; there are none if it takes in all of dir.
+func (c *Check) only(dir string) []string {
+	var globs []string
+	for _, glob := range c.scope {
+		base, rest := doublestar.SplitPattern(glob)
+		if inside(base, dir) && (rest == "**" || rest == "**/*" || len(c.language.extensions) == 1 && rest == "**/*"+c.language.extensions[0]) {
+			return nil
+		}
+		globs = append(globs, relative(dir, glob))
+	}
+	return globs
+}
+
+// except returns the baseline as globs that start at the configuration's folder.
+func (c *Check) except() []string {
+	globs := make([]string, len(c.exempt))
+	for i, name := range c.exempt {
+		globs[i] = literal(relative(c.dir(), name))
+	}
+	return globs
+}
+
+// narrowed reports whether the check leaves out some of the code that its configuration governs.
+func (c *Check) narrowed() bool { return len(c.only(c.dir()))+len(c.exempt) > 0 }
+
+// samples picks a few source files in different folders, the most ordinary first, since a linter may skip any one.
+func (c *Check) samples() []string {
+	byKind := map[string][]string{}
+	for _, name := range c.sources() {
+		elsewhere := func(config string) bool { return inside(path.Dir(config), name) }
+		if inside(c.dir(), name) && !slices.ContainsFunc(c.Nested, elsewhere) && !strings.HasSuffix(name, ".d.ts") {
+			byKind[exampleName(name)] = append(byKind[exampleName(name)], name)
+		}
+	}
+	unusual := func(kind string) int {
+		return strings.Count(kind, "test") + strings.Count(kind, "spec") + strings.Count(kind, "example") + strings.Count("/"+kind, "/.")
+	}
+	kinds := slices.SortedFunc(maps.Keys(byKind), func(a, b string) int {
+		return cmp.Or(unusual(a)-unusual(b), len(byKind[b])-len(byKind[a]), cmp.Compare(a, b))
+	})
+	var samples []string
+	for _, kind := range kinds[:min(len(kinds), 3)] {
+		samples = append(samples, byKind[kind][0])
+	}
+	if len(samples) == 0 {
+		return []string{path.Join(c.dir(), "main"+c.language.extensions[0])}
+	}
+	return samples
+}
+
+// exampleName names a new file that the same globs match as the given one.
+func exampleName(beside string) string {
+	dir, name := path.Split(beside)
+	stem, extensions, _ := strings.Cut(strings.TrimLeft(name, "."), ".")
+	if strings.HasPrefix(stem, "test_") {
+		dir += "test_"
+	}
+	if strings.HasSuffix(stem, "_test") {
+		return dir + "harness_example_test." + extensions
+	}
+	return dir + "harness_example." + cmp.Or(extensions, stem)
+}
