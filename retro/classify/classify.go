@@ -56,15 +56,20 @@ func (m Model) Score(message Message) Result {
 	each, lesson := m.Odds(LessonHead, bag)
 	_, pushBack := m.Odds(PushBackHead, bag)
 	thresholds := m.thresholds()
-	result := Result{Class: None, Score: probability(lesson), Sentences: sentences}
+	result := Result{Class: None, Sentences: sentences}
 	for i, odds := range each {
-		sentences[i].Score, sentences[i].Sure = probability(odds), math.Log(odds) >= thresholds.Sure
-		result.Remember = result.Remember || sentences[i].asksToRemember()
+		s := &sentences[i]
+		if sure := math.Exp(thresholds.Sure); odds < sure && s.isPlainRule() && len(sentences) <= maxPlainSentences {
+			lesson, odds = lesson+sure-odds, sure
+		}
+		s.Score, s.Sure = probability(odds), odds >= math.Exp(thresholds.Sure)
+		result.Remember = result.Remember || !s.Pasted && s.Cues.Has(Memorise) && !s.Cues.Has(Question|ForNow)
 	}
+	result.Score = probability(lesson)
 	switch {
-	case math.Log(lesson) >= thresholds.Lesson:
+	case lesson >= math.Exp(thresholds.Lesson):
 		result.Class = Lesson
-	case math.Log(pushBack) >= thresholds.PushBack:
+	case pushBack >= math.Exp(thresholds.PushBack):
 		result.Class = OneOff
 	}
 	return result
@@ -72,6 +77,12 @@ func (m Model) Score(message Message) Result {
 
 func probability(odds float64) float64 { return 1 - 1/(1+odds) }
 
-func (s Sentence) asksToRemember() bool {
-	return !s.Pasted && s.Cues.Has(Remember) && !s.Cues.Has(Question|ForNow)
+// maxPlainSentences keeps prompts and specifications, which are full of "always" and "never", from counting as plain rules.
+const maxPlainSentences = 4
+
+// isPlainRule reports whether a person laid down a rule in so many words. That must never hang on the weights, and
+// is too rare in real sessions for them to learn it.
+func (s Sentence) isPlainRule() bool {
+	return !s.Pasted && s.Cues.Has(Decree|Memorise) && !s.Cues.Has(Question|ForNow|Hedge|Past|Request) &&
+		(s.Cues.Has(Work) || !s.Cues.Has(Product|Pointing|Failure))
 }

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"math/bits"
 	"strings"
 	"sync"
 )
@@ -12,7 +13,9 @@ type Cue uint64
 // The cues. The lexicon lists the phrases of each.
 const (
 	// How a thing is said.
-	Standing Cue = 1 << iota
+	Decree Cue = 1 << iota
+	Memorise
+	Standing
 	Never
 	Whenever
 	Here
@@ -77,8 +80,15 @@ const (
 // Has reports whether c includes any of the given cues.
 func (c Cue) Has(cues Cue) bool { return c&cues != 0 }
 
+// bits yields the number of each cue in the set.
+func (c Cue) bits(yield func(int) bool) {
+	for rest := uint64(c); rest != 0 && yield(bits.TrailingZeros64(rest)); {
+		rest &= rest - 1
+	}
+}
+
 // CuesOf returns the cues in a short text.
-func CuesOf(text string) Cue { return wordsOf(text).cues() }
+func CuesOf(text string) Cue { return wordsOf(text).markCues() }
 
 // entry is a cue's phrases in normal form, separated by semicolons or line ends. "(a|b)" gives alternatives, a leading
 // "^" ties a phrase to the start of a clause, and a trailing "*" lets a single word have any ending.
@@ -128,7 +138,8 @@ func expand(pattern string, visit func(phrase string)) {
 	}
 }
 
-func (w words) cues() Cue {
+// markCues notes the cues that start at each word, and returns them all.
+func (w words) markCues() Cue {
 	index := lexicon()
 	var all Cue
 	opening := true

@@ -12,19 +12,17 @@ type Family uint8
 
 // The families.
 const (
+	// ContextFamily is the shape of a message and what led up to it.
 	ContextFamily Family = iota
+	// CueFamily is the cues of a sentence, alone, in pairs and in order.
 	CueFamily
-	PairFamily
+	// SummaryFamily is the cues of the whole message, alone and in pairs.
+	SummaryFamily
+	// WordFamily is words, and cues with the word beside them.
 	WordFamily
 	BigramFamily
+	// LettersFamily is runs of letters, which carry over between inflections and typing slips.
 	LettersFamily
-	ReplyFamily
-	WholeWordFamily
-	WholeCueFamily
-	NearFamily
-	ShareFamily
-	MixedFamily
-	WorkFamily
 	Families
 )
 
@@ -77,15 +75,12 @@ func (f *features) flag(name string, set bool) {
 }
 
 // addCues adds each cue, and each pair of them.
-func (f *features) addCues(place string, cues Cue) {
-	CueFamily, PairFamily := CueFamily, PairFamily
-	if place != "sentence" { CueFamily, PairFamily = WholeCueFamily, WholeCueFamily }
+func (f *features) addCues(family Family, place string, cues Cue) {
 	pair := damp(bits.OnesCount64(uint64(cues)))
-	for rest := uint64(cues); rest != 0; rest &= rest - 1 {
-		first := bits.TrailingZeros64(rest)
-		f.add(CueFamily, 1, first, place)
-		for others := rest & (rest - 1); others != 0; others &= others - 1 {
-			f.add(PairFamily, pair, first<<6|bits.TrailingZeros64(others), place)
+	for first := range cues.bits {
+		f.add(family, 1, first, place)
+		for second := range (cues &^ (2<<first - 1)).bits {
+			f.add(family, pair, first<<6|second, place, "pair")
 		}
 	}
 }
@@ -96,6 +91,9 @@ func wholeFeatures(message Message, sentences []Sentence) []Feature {
 	f.flag("first", message.First)
 	f.flag("interrupt", message.AfterInterrupt)
 	f.flag("rejection", message.Rejection)
+	f.flag("asked", strings.HasSuffix(strings.TrimSpace(message.PrevReply), "?"))
+	f.flag("only talked", message.PrevReply != "" && message.PrevTool == nil)
+	// The corpus holds only the ends of messages over 1,000 characters, so all longer ones count alike.
 	f.add(ContextFamily, 1, min(bits.Len(uint(len(message.Text))), 11), "length")
 	var typed Cue
 	pasted := 0
@@ -109,26 +107,9 @@ func wholeFeatures(message Message, sentences []Sentence) []Feature {
 	f.add(ContextFamily, 1, bits.Len(uint(pasted)), "pasted")
 	f.add(ContextFamily, 1, bits.Len(uint(len(sentences)-pasted)), "typed")
 	if message.First {
-		f.addCues("first", typed)
+		f.addCues(SummaryFamily, "first", typed)
 	} else {
-		f.addCues("whole", typed)
-	}
-	if message.PrevTool != nil {
-		f.add(ContextFamily, 1, 0, "tool", string(message.PrevTool.Verb))
-	}
-	// The end of a reply says whether the agent asked something or claimed to be done.
-	const replyBytes = 130
-	reply := wordsOf(message.PrevReply[max(0, len(message.PrevReply)-replyBytes):])
-	f.flag("asked", strings.Contains(reply.text, "?"))
-	for i := range reply.spans {
-		f.add(ReplyFamily, damp(len(reply.spans)), 0, reply.at(i))
-	}
-	for _, s := range sentences {
-		if !s.Pasted {
-			for i := range s.words.spans {
-				f.add(WholeWordFamily, damp(len(message.Text)/5+1), 0, s.words.at(i))
-			}
-		}
+		f.addCues(SummaryFamily, "later", typed)
 	}
 	return f
 }
@@ -148,40 +129,38 @@ func sentenceFeatures(sentence Sentence, opening bool) []Feature {
 	f.flag("shouted", isShouted(sentence.Text))
 	f.flag("work", sentence.Cues.Has(Work))
 	f.add(ContextFamily, 1, bits.Len(uint(len(w.spans))), "words")
-	f.addCues("sentence", sentence.Cues)
-	each := func(c Cue, v func(int)) { for rest := uint64(c); rest != 0; rest &= rest - 1 { v(bits.TrailingZeros64(rest)) } }
-	for i, s := range w.spans {
-		each(s.cues, func(a int) {
-			f.add(ShareFamily, value*value*2, a)
-			if i > 0 { f.add(MixedFamily, value, a, "before", w.at(i-1)) }
-			if i+1 < len(w.spans) { f.add(MixedFamily, value, a, "after", w.at(i+1)) }
-			for j := i + 1; j < min(len(w.spans), i+7) && w.at(j) != ","; j++ {
-				each(w.spans[j].cues, func(b int) { f.add(NearFamily, value, a<<6|b) })
-			}
-		})
-	}
-	work := sentence.Cues.Has(Work)
-	kind := "none"
-	switch prod := sentence.Cues.Has(Product); { case work && prod: kind = "both"; case work: kind = "work"; case prod: kind = "prod" }
-	each(sentence.Cues&^Work, func(a int) { f.add(WorkFamily, 1, a, kind) })
-	norm := sentence.Cues & (Standing|Never|Whenever|Here|Custom|Prefer|Prohibit|Must|Use|Remember|Reminder|Habit|Challenge|Contrast|Universal)
-	f.add(WorkFamily, 1, min(3,bits.OnesCount64(uint64(norm))), "norm", kind)
-	f.add(WorkFamily, 1, min(3,bits.OnesCount64(uint64(sentence.Cues&Work))), "works", kind)
-	if norm != 0 { each(sentence.Cues, func(a int) { f.add(WorkFamily, .5, a, "normative") }) }
+	f.addCues(CueFamily, "sentence", sentence.Cues)
 	previous := "^"
 	for i := range w.spans {
 		word := w.at(i)
 		f.add(WordFamily, value, 0, word)
 		f.add(BigramFamily, value, 0, previous, word)
-		previous = word
-		// Runs of letters carry over between inflections and typing slips.
-		const run = 4
-		for start := 0; start+run <= min(len(word), 12) && word[0] != '<'; start++ {
+		const run, longest = 4, 12
+		for start := 0; start+run <= min(len(word), longest) && word[0] != '<'; start++ {
 			f.add(LettersFamily, value, min(start, 1), word[start:start+run])
 		}
+		for cue := range w.spans[i].cues.bits {
+			f.add(WordFamily, value, cue, "after", previous)
+			f.addFollowers(value, cue, w, i)
+		}
+		previous = word
 	}
 	f.add(BigramFamily, value, 0, previous, "$")
 	return f
+}
+
+// addFollowers pairs the cue at word i with the next word, and with the cues that soon follow in its clause. So
+// "never" before a tool differs from "never" before a button.
+func (f *features) addFollowers(value float32, cue int, w words, i int) {
+	const reach = 6
+	for next := i + 1; next < len(w.spans) && next <= i+reach && w.at(next) != ","; next++ {
+		if next == i+1 {
+			f.add(WordFamily, value, cue, "before", w.at(next))
+		}
+		for follower := range w.spans[next].cues.bits {
+			f.add(CueFamily, value, cue<<6|follower, "order")
+		}
+	}
 }
 
 // isShouted reports whether a word of command is in capitals. Other words in capitals are mostly acronyms.

@@ -3,6 +3,11 @@ package classify
 // manners lists the phrases that show how a thing is said: English first, then Spanish, Portuguese, French, German,
 // Russian, Chinese and Japanese.
 var manners = []entry{
+	{Decree, `^(always|never); ^(you|we) (should|must) (always|never); ^we (always|never|only use); ^(dont|do not) ever; from now on; going forward; ^as a rule
+		in this (repo|repository|project|codebase); this (repo|project|codebase) uses
+		^siempre; ^nunca; de ahora en adelante; ^sempre; daqui pra frente; désormais; ^niemals; ab (jetzt|sofort); ^всегда; ^никогда; впредь; 一律; ^以后; ^以後; ^今後は`},
+	{Memorise, `^remember (this|that|to|:|,|we|you|for); ^memori(z|s)e; (save|add|commit|put|store) (|this |that |it )(to|in) (|your )memory; ^note to self; for future (reference|sessions)
+		^recuerda; ^lembre(|-se); ^retiens; ^souviens-toi; ^merk(|e) dir; ^запомни; ^记住; ^記住; ^请记住; ^請記住; 覚えておいて; 覚えといて`},
 	{Standing, `^always; (should|must|to|we|you|i) always; always (use|run|make|keep|check|add|write|ask|be|do|create|update)
 		from (now|here) on; (going|moving) forward; in (|the )future; next time; henceforth; at all times; as a rule
 		(general|golden|hard|standing|new|house) rule; rule of thumb; ^rule :; in general; for future; every session
@@ -100,7 +105,7 @@ var manners = []entry{
 	{Question, `?; ^(what|whats|how|which|where|who); ^(is|are|does|do|will|would|should) (it|this|that|there|we|i|the); 吗; 嗎; 什么; 什麼; 如何; ですか; ますか`},
 	{Hedge, `maybe; perhaps; probably; might; i (think|guess|wonder|feel); not sure; (what|how) about; what if; consider
 		quizás; talvez; peut-être; vielleicht; может; 可能; 也许; 或许; かも`},
-	{Pointing, `^(it|its|this|that|thats|these|those); (this|that|the other|the first|the second) one; (do|fix|change|remove|delete|use|keep|make) (it|that|this|them|those)
+	{Pointing, `^(it|its|this|that|thats|these|those); (this|that|the other|the first|the second) one; (do|fix|change|remove|delete|use|keep|make|touch|run) (it|that|this|them|those)
 		above; below; option; (line|step|phase|item|task|issue|pr|finding) <number>; screenshot; heres; here is; the following`},
 	{Speaker, `i; im; ive; id; me; my; 我; 私; я; ich; je; yo; eu`},
 	{Listener, `you; u; your; youre; youve; yourself; 你; tu; du; ты; você`},

@@ -83,7 +83,7 @@ func (s *splitter) add(text string, offset int, pasted bool) {
 	}
 	trimmed := strings.TrimSpace(text)
 	w := wordsOf(trimmed)
-	s.sentences = append(s.sentences, Sentence{Text: trimmed, Start: offset + strings.Index(text, trimmed), Pasted: pasted, Cues: w.cues(), words: w})
+	s.sentences = append(s.sentences, Sentence{Text: trimmed, Start: offset + strings.Index(text, trimmed), Pasted: pasted, Cues: w.markCues(), words: w})
 }
 
 func isHeading(line string) bool {

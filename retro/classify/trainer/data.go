@@ -23,6 +23,7 @@ type row struct {
 	Turn           int            `json:"turn"`
 	Text           string         `json:"text"`
 	PrevReply      string         `json:"prev_assistant"`
+	PrevTool       string         `json:"prev_tool"`
 	AfterInterrupt bool           `json:"after_interrupt"`
 	Rejection      bool           `json:"rejection"`
 	Class          classify.Class `json:"class"`
@@ -35,6 +36,9 @@ type row struct {
 // events returns the row as a session would give it, so that training and scoring derive context as the product does.
 func (r row) events() []session.Event {
 	events := []session.Event{{Kind: session.Reply, Text: r.PrevReply}}
+	if r.PrevTool != "" {
+		events = append(events, session.Event{Kind: session.ToolCall, Tool: &session.Tool{Name: r.PrevTool}})
+	}
 	if r.AfterInterrupt {
 		events = append(events, session.Event{Kind: session.Interrupt})
 	}

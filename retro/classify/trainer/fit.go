@@ -2,8 +2,6 @@ package main
 
 import (
 	"math"
-	"slices"
-	"harness/retro"
 	"math/rand/v2"
 
 	"harness/retro/classify"
@@ -20,23 +18,22 @@ type sample struct {
 
 const noFold = -1
 
-// origin is where a sample's text comes from. Each has a bias of its own that is dropped after training, so that the
-// share of lessons among written examples does not shift the odds of a real message.
+// origin is where a sample's text comes from.
 type origin int
 
 const (
 	fromMessage origin = iota
+	// fromRule is the rule that a labelled lesson was reworded to.
 	fromRule
 	fromExample
-	fromMix
-	fromWitness
+	// fromSplice is a written example at the end of a real message, as lessons often come.
+	fromSplice
 	origins
 )
 
 // recipe is how one head is trained. Small steps and few passes are its regularisation.
 type recipe struct {
 	positive func(classify.Class) bool
-	passes   int
 	// step is the learning rate of each family of features.
 	step   [classify.Families]float64
 	weight [origins]float64
@@ -47,15 +44,21 @@ type recipe struct {
 var recipes = [classify.Heads]recipe{
 	classify.LessonHead: {
 		positive: func(c classify.Class) bool { return c == classify.Lesson },
-		passes:   8, boost: 2,
-		step:   [...]float64{.02, .02, .02, .04, .1, .01, 0, 0, .005, .03,0,.03,0},
-		weight: [...]float64{1, .3, 1.5, .2, 0},
+		step: [...]float64{
+			classify.ContextFamily: .02, classify.CueFamily: .02, classify.SummaryFamily: .005,
+			classify.WordFamily: .04, classify.BigramFamily: .1, classify.LettersFamily: .01,
+		},
+		weight: [...]float64{fromMessage: 1, fromRule: .3, fromExample: 1.5, fromSplice: .2},
+		boost:  2,
 	},
 	classify.PushBackHead: {
 		positive: classify.Class.IsPushBack,
-		passes:   8, boost: 1,
-		step:   [...]float64{.02, .02, .01, .08, .08, .02, .01, .04,.02,0,0,0,0},
-		weight: [...]float64{1, 0, .5, 0, 0},
+		step: [...]float64{
+			classify.ContextFamily: .02, classify.CueFamily: .01, classify.SummaryFamily: .015,
+			classify.WordFamily: .06, classify.BigramFamily: .08, classify.LettersFamily: .02,
+		},
+		weight: [origins]float64{fromMessage: 1, fromExample: .5},
+		boost:  1,
 	},
 }
 
@@ -74,13 +77,18 @@ func (r recipe) fit(samples []sample) []float32 {
 			weights[f.Slot] += f.Value * float32(by*r.step[f.Family])
 		}
 	}
+	// Written samples have a bias of their own, dropped after training, so that the share of lessons among them does
+	// not shift the odds of a real message.
 	var bias [origins]float64
+	const passes, biasStep = 8, .1
 	var odds []float64
 	random := rand.New(rand.NewPCG(1, 2))
-	for pass := range r.passes {
+	for pass := range passes {
 		for n, i := range random.Perm(len(samples)) {
 			s := samples[i]
-			if r.weight[s.origin] == 0 { continue }
+			if r.weight[s.origin] == 0 {
+				continue
+			}
 			whole, total := sum(s.bag.Whole)+bias[s.origin], 0.0
 			odds = odds[:0]
 			for _, features := range s.bag.Sentences {
@@ -91,54 +99,49 @@ func (r recipe) fit(samples []sample) []float32 {
 			if r.positive(s.class) {
 				gradient = r.boost / (1 + total)
 			}
-			left := 1 - float64(pass*len(samples)+n)/float64(r.passes*len(samples))
+			left := 1 - float64(pass*len(samples)+n)/float64(passes*len(samples))
 			gradient *= r.weight[s.origin] * left
 			move(s.bag.Whole, gradient)
 			for j, features := range s.bag.Sentences {
 				move(features, gradient*odds[j]/total)
 			}
-			if s.origin == fromExample || s.origin == fromMix {
-				bias[s.origin] += gradient * .1
+			if s.origin == fromExample || s.origin == fromSplice {
+				bias[s.origin] += gradient * biasStep
 			}
 		}
 	}
 	return weights
 }
 
+// samplesOf gives each sample that draws on a corpus row that row's fold, so that it is left out along with the row.
 func samplesOf(corpus, examples []row) []sample {
 	var samples []sample
 	add := func(r row, fold int, origin origin) {
 		samples = append(samples, sample{classify.Features(r.message()), r.Class, fold, origin})
 	}
+	var hosts []row
 	for _, r := range corpus {
 		add(r, r.fold, fromMessage)
 		if r.Rule != "" {
-			terms := retro.MeaningOf(r.Rule).Terms()
-			best, at := 1, -1
-			ss := classify.Score(r.message()).Sentences
-			for i, s := range ss {
-				n := 0
-				for _, t := range retro.MeaningOf(s.Text).Terms() { if slices.Contains(terms, t) { n++ } }
-				if n > best { best, at = n, i }
-			}
-			if at >= 0 && len(ss) > 1 { w := r; w.Text = ss[at].Text; add(w, r.fold, fromWitness) }
-		}
-		if r.Rule != "" {
 			add(row{Turn: 1, Text: r.Rule, Class: r.Class}, r.fold, fromRule)
+		}
+		if r.Class != classify.Lesson && len(r.Text) <= maxHostBytes {
+			hosts = append(hosts, r)
 		}
 	}
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, r := range examples {
-		add(r, noFold, fromExample)
-		for range 4 {
-			host := corpus[random.IntN(len(corpus))]
-			for host.Class == classify.Lesson || len(host.Text) > 300 || r.Class != classify.Lesson && host.Class != r.Class {
-				host = corpus[random.IntN(len(corpus))]
+	for _, example := range examples {
+		add(example, noFold, fromExample)
+		for _, joint := range []string{", ", ". ", " and ", "\n"}[:min(4, len(hosts))] {
+			host := hosts[random.IntN(len(hosts))]
+			host.Text += joint + example.Text
+			if example.Class.IsPushBack() {
+				host.Class = example.Class
 			}
-			host.Class = r.Class
-			host.Text += []string{", ", ". ", " and ", "\n"}[random.IntN(4)] + r.Text
-			add(host, host.fold, fromMix)
+			add(host, host.fold, fromSplice)
 		}
 	}
 	return samples
 }
+
+const maxHostBytes = 300

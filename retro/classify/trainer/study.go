@@ -96,7 +96,7 @@ func (s *study) sureCut(unseen foldSet, t classify.Thresholds) float64 {
 			if !unseen.has(fold) {
 				model := s.without(unseen | 1<<fold).With(t)
 				for _, r := range s.corpus {
-					if _, odds := model.Odds(classify.LessonHead, r.bag); r.fold == fold && math.Log(odds) >= t.Sure {
+					if r.fold == fold {
 						proposed.add(len(proposals(model, r)) > 0, r.Class == classify.Lesson)
 					}
 				}
