@@ -1,0 +1,2 @@
+// Package agents tests and measures the harness executable as coding agents run it.
+package agents
