@@ -57,7 +57,7 @@ func targetFiles(target retro.Target) []string {
 	case retro.CI:
 		return []string{".github/workflows/*.{yml,yaml}"}
 	case retro.Guard:
-		return []string{guard.File}
+		return []string{guard.File, ".claude/settings.json"}
 	}
 	return nil
 }

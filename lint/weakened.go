@@ -11,6 +11,7 @@ import (
 
 	"harness/retro"
 	"harness/route"
+	"harness/route/guard"
 )
 
 var (
@@ -39,7 +40,7 @@ func removedEnforcement(change route.Change) []Problem {
 		report := func(format string, args ...any) {
 			problems = append(problems, Problem{Path: edit.Path, Rule: "weakened", Message: fmt.Sprintf(format, args...)})
 		}
-		if word := lostWord(edit); word != "" && change.Target != retro.Task && !isUnignored(change, word) {
+		if word := lostWord(edit); word != "" && change.Target != retro.Task && !isUnignored(change, word) && !keepsGuards(edit) {
 			report("the change takes %q out of the checks", word)
 		}
 		if after := ignoresFailure().FindAll(edit.After, -1); change.Target != retro.Guard && len(after) > len(ignoresFailure().FindAll(edit.Before, -1)) &&
@@ -53,6 +54,19 @@ func removedEnforcement(change route.Change) []Problem {
 // isUnignored reports whether the word is the rule that a change enables, by taking it off a list of disabled rules.
 func isUnignored(change route.Change, word string) bool {
 	return change.Target == retro.Linter && word == change.Check.Name
+}
+
+// keepsGuards reports whether an edit of the guards still refuses all that it did, as when "npm install" becomes "npm".
+func keepsGuards(edit route.Edit) bool {
+	if edit.Path != guard.File {
+		return false
+	}
+	before, _ := guard.Parse(edit.Before)
+	after, err := guard.Parse(edit.After)
+	return err == nil && len(before.Guards) > 0 && len(after.AfterEdit) >= len(before.AfterEdit) &&
+		!slices.ContainsFunc(before.Guards, func(old guard.Guard) bool {
+			return !slices.ContainsFunc(after.Guards, func(g guard.Guard) bool { return g.Includes(old) })
+		})
 }
 
 // lostWord finds a word that the edit removes. Raising a rule's level replaces the old level, which is no loss.

@@ -155,13 +155,14 @@ func pointerEdits(repo Repo, lesson retro.Lesson, task runner.Task) ([]Edit, err
 		lesson.Rule = pointing(lesson.Rule, lesson.Recipe.Value, task)
 		found = findPrecedent(repo, lesson)
 	}
-	if len(found.same) == 0 {
+	if slices.ContainsFunc(found.same, func(s Statement) bool { return strings.Contains(s.Passage.Text, task.Invocation()) }) {
+		return nil, nil
+	}
+	if len(found.same) == 0 || HomeOf(repo, found.same[0].Path, lesson.Dir) != retro.Agents {
+		lesson.Rule = pointing(lesson.Rule, lesson.Recipe.Value, task)
 		return instructionEdits(repo, lesson)
 	}
 	written := found.same[0]
-	if strings.Contains(written.Passage.Text, task.Invocation()) {
-		return nil, nil
-	}
 	lesson.Rule = pointing(withoutLabel(written.Text), lesson.Recipe.Value, task)
 	reworded, err := replaceChange(repo, lesson, precedent{stale: found.same[:1]})
 	return reworded.Edits, err

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"harness/retro"
-	"harness/retro/session"
 	"harness/route"
 	"harness/route/guard"
 	"harness/route/markdown"
@@ -19,21 +18,6 @@ import (
 
 // maxExceptions is how far a check is narrowed. One that needs more does not describe the repository.
 const maxExceptions = 3
-
-// CommandsOf lists the shell commands among a session's Human and ToolResult events.
-func CommandsOf(id string, events []session.Event) []Command {
-	var commands []Command
-	request := ""
-	for _, event := range events {
-		switch {
-		case event.Kind == session.Human:
-			request = event.Text
-		case event.Kind == session.ToolResult && event.Tool != nil && event.Tool.Command != "":
-			commands = append(commands, Command{Text: event.Tool.Command, Session: id, Request: request, Refused: event.Tool.Outcome != session.Succeeded})
-		}
-	}
-	return commands
-}
 
 // conflict is legitimate work that the guard would refuse.
 type conflict struct {
@@ -102,7 +86,7 @@ func (r *guardReplay) sessions(past []Command, own []string) (mistakes int) {
 	for _, hit := range hits {
 		kind := r.kindOf(hit.Text)
 		// Where there is an alternative, "run the tests" does not ask for "go test".
-		asked := r.guard.Instead == "" && len(words) > 1 && !warnsOff(hit.Request) && !slices.ContainsFunc(words[1:], func(word string) bool {
+		asked := r.guard.Instead == "" && len(words) > 1 && !warnsOff(hit.Request) && !slices.ContainsFunc(slices.Concat(words[1:], strings.Fields(r.guard.Branch)), func(word string) bool {
 			return !regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(strings.TrimLeft(word, "-")) + `\b`).MatchString(hit.Request)
 		})
 		switch {

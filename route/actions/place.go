@@ -134,13 +134,16 @@ func (j Job) fitness(id string, task runner.Task) int {
 	if j.Strategy.IsZero() {
 		score += 30
 	}
-	if j.If == "" {
-		score += 15
+	if j.If == "" && j.Needs.IsZero() {
+		score += 35
 	}
 	if strings.Contains(name, task.Name[:strings.IndexAny(task.Name+"-", "-_:")]) {
 		score += 20
-	} else if regexp.MustCompile(`lint|\bcheck|verify|static|quality`).MatchString(name) && !strings.Contains(name, "licen") {
+	} else if regexp.MustCompile(`lint|\bcheck|verify|static|style|quality`).MatchString(name) {
 		score += 12
+	}
+	if regexp.MustCompile(`licen|coverage|codeql|analyze|docs|dist|release|bench|integration|e2e`).MatchString(name) && !strings.Contains(name, task.Name) {
+		score -= 45
 	}
 	return score
 }

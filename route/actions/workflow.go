@@ -34,7 +34,7 @@ type Job struct {
 	Environment, Container yaml.Node
 	ContinueOnError        string `yaml:"continue-on-error"`
 	Timeout                string `yaml:"timeout-minutes"`
-	Strategy               yaml.Node
+	Strategy, Needs        yaml.Node
 	Permissions            permissions
 	Defaults               defaults
 	Steps                  []Step

@@ -124,7 +124,7 @@ func (all Workflows) linuxRunner() string {
 	for _, w := range all {
 		for _, job := range w.jobs() {
 			labels := scalars(&job.RunsOn)
-			if len(labels) == 1 && !strings.Contains(labels[0], "${{") &&
+			if len(labels) == 1 && !strings.Contains(labels[0], "${{") && !strings.Contains(labels[0], "arm") &&
 				(strings.HasPrefix(labels[0], "ubuntu-") || labels[0] == "self-hosted") {
 				return labels[0]
 			}

@@ -77,6 +77,11 @@ func (f Format) Set(src []byte, at Path, value any) ([]byte, error) {
 	return f.apply(src, change{path: at, value: value})
 }
 
+// SetAfter is like Set, but a new key follows the given one if the mapping has it.
+func (f Format) SetAfter(src []byte, at Path, after string, value any) ([]byte, error) {
+	return f.apply(src, change{path: at, value: value, after: after})
+}
+
 // Append adds an item to the end of the list at the path, and creates the list if it is missing.
 func (f Format) Append(src []byte, at Path, item any) ([]byte, error) {
 	return f.Insert(src, at, last, item)

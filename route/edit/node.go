@@ -51,6 +51,9 @@ func (n *node) find(path Path) (*node, Path) {
 func (c change) addition(n *node, rest Path) (entry Pair, index int, ok bool) {
 	switch {
 	case n.kind == mapping && len(rest) > 0:
+		if at := slices.IndexFunc(n.items, func(item *node) bool { return item.key == c.after }); at >= 0 && c.after != "" {
+			return c.below(rest).(Map)[0], at + 1, true
+		}
 		return c.below(rest).(Map)[0], len(n.items), true
 	case n.kind == list && len(rest) == 0 && c.insert:
 		return Pair{Value: c.value}, min(c.index, len(n.items)), true

@@ -109,6 +109,8 @@ type change struct {
 	value          any
 	insert, remove bool
 	index          int
+	// after is the key that a new key follows.
+	after string
 }
 
 // applyTo makes the change in decoded data, which gives the result that the edited text must have.

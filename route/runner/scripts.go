@@ -70,7 +70,8 @@ func addScript(f File, draft Draft) ([]byte, error) {
 	if !shell.Portable(draft.Command) {
 		return nil, errNeedsBash
 	}
-	return edit.JSON.Set(f.content, edit.Path{"scripts", draft.Name}, draft.Command)
+	sibling, _ := f.sibling(draft.Name)
+	return edit.JSON.SetAfter(f.content, edit.Path{"scripts", draft.Name}, sibling.Name, draft.Command)
 }
 
 func amendScript(f File, task Task, index int, command string) ([]byte, error) {

@@ -157,7 +157,8 @@ func addToTaskfile(f File, draft Draft) ([]byte, error) {
 	if text := string(f.content); strings.Count(text, " cmd: ")-strings.Count(text, "- cmd: ") > strings.Count(text, " cmds:") {
 		entry[1] = edit.Pair{Key: "cmd", Value: command}
 	}
-	return edit.YAML.Set(f.content, edit.Path{"tasks", draft.Name}, entry)
+	sibling, _ := f.sibling(draft.Name)
+	return edit.YAML.SetAfter(f.content, edit.Path{"tasks", draft.Name}, sibling.Name, entry)
 }
 
 func amendTaskfile(f File, task Task, index int, command string) ([]byte, error) {

@@ -55,9 +55,14 @@ func pastCommands(repo gitops.Location) []prove.Command {
 	refs, _ := sessions.Of(repo)
 	var commands []prove.Command
 	for _, ref := range refs[:min(len(refs), replayedSessions)] {
-		_, _ = registry.Read(ref, session.Query{Kinds: session.ToolResult}, func(event session.Event) {
-			if tool := event.Tool; tool.Command != "" && tool.Outcome == session.Succeeded {
-				commands = append(commands, prove.Command{Text: tool.Command, Session: ref.ID, Branch: ref.Branch})
+		request := ""
+		_, _ = registry.Read(ref, session.Query{Kinds: session.Human | session.ToolResult}, func(event session.Event) {
+			if event.Kind == session.Human {
+				request = event.Text
+			} else if tool := event.Tool; tool.Command != "" {
+				commands = append(commands, prove.Command{
+					Text: tool.Command, Session: ref.ID, Branch: ref.Branch, Request: request, Refused: tool.Outcome != session.Succeeded,
+				})
 			}
 		})
 	}
