@@ -7,7 +7,10 @@ import (
 	"harness/cmd/internal/hook"
 )
 
-func init() { register(newHookCommand) }
+func init() {
+	register(newHookCommand)
+	register(newWorkerCommand)
+}
 
 func newHookCommand(con *console.Console) *cobra.Command {
 	var options hook.Options
@@ -37,4 +40,14 @@ It always exits with 0; harness doctor shows what went wrong.`,
 	command.Flags().StringVar(&options.Host, "host", "", "the agent in whose settings the hook stands (default: told from the payload)")
 	command.Flags().StringVar(&options.Clone, "clone", "", "act only in the clone with this git `folder`")
 	return command
+}
+
+func newWorkerCommand(con *console.Console) *cobra.Command {
+	return &cobra.Command{
+		Use:    hook.WorkerCommand,
+		Short:  "Run the background retros that hooks have asked for",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE:   func(command *cobra.Command, _ []string) error { return hook.Work(command.Context(), con) },
+	}
 }

@@ -22,6 +22,9 @@ type Notice struct {
 
 const maxNoticeChars = 600
 
+// announce adds news, which is told even if it reads like earlier news.
+func (s *store) announce(text string) { s.post(text).Told = false }
+
 // post adds a notice. A repeat only renews the time of the first, so that a lasting fault is told once.
 func (s *store) post(text string) *Notice {
 	notice := &Notice{Text: retro.Clip(console.Plain(text), maxNoticeChars)}

@@ -37,8 +37,9 @@ func (c *call) pause() (reply host.Reply, err error) {
 	work := false
 	err = update(c.state, func(s *store) {
 		p := pause{call: c, store: s, limits: personal.Hook, mode: consent.Mode}
+		handoverErr := p.takeHandovers()
 		advice, err := p.observe()
-		if err = errors.Join(settingsErr, consentErr, p.takeHandovers(), err); err != nil {
+		if err = errors.Join(settingsErr, consentErr, handoverErr, err); err != nil {
 			s.fail("a hook failed", err)
 		}
 		if c.moment == host.TurnEnd {
@@ -157,7 +158,7 @@ func (p pause) takeHandovers() error {
 				w.Job = &job{Now: true, Answer: true}
 				continue
 			}
-			p.post("The agent's sandbox kept its lessons from being proposed. To review them, run `" +
+			p.announce("The agent's sandbox kept its lessons from being proposed. To review them, run `" +
 				w.retroCommand() + " --lessons " + shell.Join(answerPath(p.state, id)) + "`.")
 		}
 		if err != nil {

@@ -131,7 +131,7 @@ func (s *store) settle(taken *watch, line string, failure error) {
 
 func (s *store) report(line, what string, failure error, fix string) {
 	if line != "" {
-		s.post(line)
+		s.announce(line)
 	}
 	if failure != nil {
 		s.fail(what, failure).Fix = fix
