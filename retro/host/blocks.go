@@ -22,9 +22,9 @@ type Block struct {
 	Input     *Input `json:"input"`
 	Arguments *Input `json:"arguments"`
 
-	CallID  string       `json:"tool_use_id"`
-	Output  session.Text `json:"content"`
-	IsError bool         `json:"is_error"`
+	CallID  string         `json:"tool_use_id"`
+	Output  session.Output `json:"content"`
+	IsError bool           `json:"is_error"`
 }
 
 // Blocks is a message's content, of which a plain string is one text block.

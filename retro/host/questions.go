@@ -9,6 +9,7 @@ import (
 
 // Questions is what an agent asked the person, as far as the options that it offered.
 type Questions []struct {
+	Several bool `json:"multiSelect"`
 	Options []struct {
 		Label string `json:"label"`
 	} `json:"options"`
@@ -24,13 +25,17 @@ func (in *Input) Asked() (questions Questions) {
 func (q Questions) Own(answers ...string) string {
 	var own []string
 	for _, answer := range answers {
-		answer = ", " + answer + ", "
+		rest, several := ", "+answer+", ", false
 		for _, question := range q {
+			several = several || question.Several
 			for _, option := range question.Options {
-				answer = strings.Replace(answer, ", "+option.Label+", ", ", ", 1)
+				rest = strings.Replace(rest, ", "+option.Label+", ", ", ", 1)
 			}
 		}
-		if answer = strings.Trim(answer, ", "); answer != "" && !slices.Contains(own, answer) {
+		if rest = strings.Trim(rest, ", "); several || rest == "" { // otherwise "Yes, but…" is one sentence
+			answer = rest
+		}
+		if answer != "" && !slices.Contains(own, answer) {
 			own = append(own, answer)
 		}
 	}

@@ -30,7 +30,7 @@ type decoder struct {
 // over it, or Enough. Most of a transcript's bytes come after the members that matter, so this is what makes a
 // read fast; with members in another order it is only slower.
 func (s *Stream) Members(record []byte, field func(name []byte) any) error {
-	s.decoder.input = *bytes.NewBuffer(record)
+	s.decoder.input = *bytes.NewBuffer(record) // from this type of reader, the decoder does not copy
 	dec := &s.decoder.Decoder
 	dec.Reset(&s.decoder.input, lenient())
 	_, err := dec.ReadToken()
@@ -44,6 +44,8 @@ func (s *Stream) Members(record []byte, field func(name []byte) any) error {
 			return nil
 		case nil:
 			_, err = dec.ReadValue()
+		case json.UnmarshalerFrom: // saves the look-up by reflection
+			err = into.UnmarshalJSONFrom(dec)
 		default:
 			err = json.UnmarshalDecode(dec, into)
 		}
@@ -120,33 +122,4 @@ func (s *Stamp) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	}
 	s.Time = s.UTC()
 	return err
-}
-
-// Output is what is kept of a tool's output.
-type Output struct {
-	// Ends is the start and the end, where a failure is explained.
-	Ends  string
-	Bytes int
-}
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.
-func (o *Output) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	var text Text
-	err := text.UnmarshalJSONFrom(dec)
-	*o = Abridge(text)
-	return err
-}
-
-// Abridge returns what is kept of a tool's output.
-func Abridge[T ~string](text T) Output {
-	const end = 400
-	whole := string(text)
-	if len(whole) <= 2*end {
-		return Output{Ends: whole, Bytes: len(whole)}
-	}
-	head, tail := whole[:end], whole[len(whole)-end:]
-	// Part of a secret would get past redaction, so the words that were cut go too.
-	head = head[:max(0, strings.LastIndexAny(head, " \n"))]
-	tail = strings.TrimLeftFunc(tail, func(r rune) bool { return r != ' ' && r != '\n' })
-	return Output{Ends: head + "\n…" + tail, Bytes: len(whole)}
 }

@@ -100,7 +100,8 @@ type Tool struct {
 	Name    string
 	Verb    Verb
 	Command string
-	Paths   []string
+	// Paths are as the agent wrote them, so they may be relative to the session's folder.
+	Paths []string
 	// Written is the text that an edit adds. Only edits of Markdown files keep it, since rules live there.
 	Written string
 	// Ranged is true for a read of part of a file.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zstd"
@@ -76,7 +77,9 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 		return err
 	}
 	defer file.Close()
-	lines := lineReader{Reader: bufio.NewReaderSize(file, 64<<10)}
+	lines := lineReaders.Get().(*lineReader)
+	defer lineReaders.Put(lines)
+	lines.Reset(file)
 	for !s.Full() {
 		line, size, err := lines.next()
 		last := errors.Is(err, io.EOF)
@@ -117,6 +120,8 @@ func (s *Stream) Record(size int, err error) {
 	}
 	s.Records++
 }
+
+var lineReaders = sync.Pool{New: func() any { return &lineReader{Reader: bufio.NewReaderSize(nil, 64<<10)} }}
 
 type lineReader struct {
 	*bufio.Reader

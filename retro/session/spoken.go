@@ -11,7 +11,8 @@ var injectedOpenings = []string{
 	"<skill>", "<skill-context", "<INSTRUCTIONS>", "<heartbeat>", "# AGENTS.md instructions",
 	"Base directory for this skill:", "Stop hook feedback:", "[Request interrupted by user",
 	"This session is being continued from a previous conversation", "Caveat: The messages below were generated",
-	"Another Claude session sent a message", "Unknown skill: ", "Unknown slash command: ",
+	"Another Claude session sent a message", "Operation stopped by hook:", `{"task_id":`,
+	"Unknown skill: ", "Unknown slash command: ",
 }
 
 // Spoken returns what the person wrote in a message stored under the user's role, which may be nothing.

@@ -126,7 +126,9 @@ func (s *Stream) Spend(id string, at time.Time, tokens Tokens) {
 
 // Call emits the start of a tool.
 func (s *Stream) Call(id string, at time.Time, tool Tool) {
-	s.calls[tool.CallID] = &tool
+	if s.Wants(ToolResult) {
+		s.calls[tool.CallID] = &tool
+	}
 	s.Emit(Event{ID: id, Time: at, Kind: ToolCall, Tool: &tool})
 }
 

@@ -71,16 +71,17 @@ func listSessions(con *console.Console, all, asJSON bool) error {
 		con.Linef("No sessions found. 'harness doctor' shows which agents have any history here.")
 		return nil
 	}
-	rows := [][]string{{"SESSION", "AGENT", "LAST ACTIVE", "RETRO", map[bool]string{false: "FIRST MESSAGE", true: "FOLDER"}[all]}}
+	heading, about := "FIRST MESSAGE", sessions.Opening
+	if all {
+		heading, about = "FOLDER", func(ref session.Ref) string { return ref.Dir }
+	}
+	rows := [][]string{{"SESSION", "AGENT", "LAST ACTIVE", "RETRO", heading}}
 	for _, entry := range entries {
-		status, about := "-", entry.Dir
+		status := "-"
 		if entry.Awaits {
 			status = "awaited"
 		}
-		if !all {
-			about = sessions.Opening(entry.Ref)
-		}
-		rows = append(rows, []string{entry.ID, entry.Host, sessions.When(entry.Ref), status, about})
+		rows = append(rows, []string{entry.ID, entry.Host, sessions.When(entry.Ref), status, about(entry.Ref)})
 	}
 	con.Table(rows)
 	return nil

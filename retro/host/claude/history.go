@@ -17,7 +17,7 @@ func (Host) Recognises(record host.Shape) bool {
 	case "file-history-snapshot", "queue-operation", "permission-mode", "last-prompt":
 		return true
 	}
-	return record.Has("parentUuid")
+	return record.Has("parentUuid") || record.Has("leafUuid")
 }
 
 // Describe implements host.Host.

@@ -27,7 +27,6 @@ func (r *reader) user(row *row) {
 	if n < 0 || content[n].Text == "Tool loaded." {
 		return
 	}
-	r.endResponse()
 	text := strings.TrimSpace(content[n].Text)
 	if row.meta || strings.HasPrefix(text, "Base directory for this skill:") {
 		r.injected(row, text)
@@ -53,24 +52,45 @@ func (r *reader) user(row *row) {
 		}
 		text = cmp.Or(content.Spoken(), text)
 	}
+	if text != "" { // still listed if a killed session left an entry ahead of it
+		r.queue.waiting = slices.DeleteFunc(r.queue.waiting, func(q queued) bool { return q.text == text })
+	}
 	if !r.queue.wasSaid(text) {
-		r.Say(host.BlockID(row.uuid, n), row.time.Time, via, text)
+		r.say(host.BlockID(row.uuid, n), row.time.Time, via, text)
 	}
 }
 
+// say first counts the last response, which belongs to the turn that is ending.
+func (r *reader) say(id string, at time.Time, via session.Via, text string) {
+	if session.Spoken(text) != "" {
+		r.endResponse()
+	}
+	r.Say(id, at, via, text)
+}
+
 func (r *reader) result(row *row, n int, block host.Block) {
-	output, outcome := string(block.Output), session.Succeeded
+	output, outcome := block.Output.Ends, session.Succeeded
 	if block.IsError {
 		outcome = failure(row.denial, output)
 	}
-	r.Result(host.BlockID(row.uuid, n), row.time.Time, block.CallID, outcome, session.Abridge(output))
+	r.Result(host.BlockID(row.uuid, n), row.time.Time, block.CallID, outcome, block.Output)
 	if outcome != session.Rejected {
-		r.Say(host.BlockID(row.uuid, n), row.time.Time, session.Answer, ownAnswers(row.answers))
+		r.say(host.BlockID(row.uuid, n), row.time.Time, session.Answer, ownAnswers(row.answers))
 		return
+	}
+	var whole struct {
+		Message struct {
+			Content []struct {
+				Text session.Text `json:"content"`
+			} `json:"content"`
+		} `json:"message"`
+	}
+	if session.Decode(row.record, &whole) == nil && n < len(whole.Message.Content) { // the block has only the ends
+		output = string(whole.Message.Content[n].Text)
 	}
 	feedback := cmp.Or(row.feedback, session.Between(output, rejectionLead, "\n\nNote: The user's next message"))
 	if !strings.HasPrefix(feedback, "The user ") { // the client's wording for a choice such as "chat about this"
-		r.Say(host.BlockID(row.uuid, n), row.time.Time, session.Rejection, feedback)
+		r.say(host.BlockID(row.uuid, n), row.time.Time, session.Rejection, feedback)
 	}
 }
 
@@ -102,48 +122,4 @@ func ownAnswers(toolResult []byte) string {
 		answers = append(answers, strings.TrimPrefix(string(result.Answers[question]), "(notes only)"), result.Annotations[question].Notes)
 	}
 	return result.Questions.Own(answers...)
-}
-
-// queue follows what was typed while the agent worked. In many versions its log is the only trace of such a message.
-type queue struct {
-	waiting []queued
-	// said holds messages taken from the log, which some versions go on to store as a row too.
-	said []string
-}
-
-type queued struct {
-	time time.Time
-	text string
-}
-
-func (q *queue) wasSaid(text string) bool {
-	n := slices.Index(q.said, text)
-	if n >= 0 {
-		q.said = slices.Delete(q.said, n, n+1)
-	}
-	return n >= 0
-}
-
-func (r *reader) queueOperation(row *row) {
-	q := &r.queue
-	switch {
-	case row.operation == "enqueue":
-		text := session.Spoken(string(row.content))
-		q.wasSaid(text) // typed anew, so the row to come is no repeat
-		q.waiting = append(q.waiting, queued{row.time.Time, text})
-	case row.operation == "popAll":
-		q.waiting = nil
-	case len(q.waiting) > 0:
-		next := q.waiting[0]
-		q.waiting = q.waiting[1:]
-		// A dequeued message becomes a user row, and versions that name what they remove always store an attachment.
-		if row.operation == "remove" && row.content == "" && next.text != "" && next.text[0] != '/' {
-			q.said = append(q.said, next.text)
-			r.sayMidTurn(next.time, next.text)
-		}
-	}
-}
-
-func (r *reader) sayMidTurn(at time.Time, text string) {
-	r.Say(session.DeriveID(at.Format(time.DateTime), text), at, session.MidTurn, text)
 }

@@ -40,25 +40,28 @@ const (
 	textKey     = `xt"`
 )
 
-// mayBeHuman rules out, without decoding, nearly all rows in which the person does not speak.
-func mayBeHuman(record []byte) bool {
-	if session.MentionsKey(record, `_use_id"`) && session.Mentions(record, `_result"`) {
+// needed rules out, without decoding, nearly all rows that hold neither the person's words nor anything asked for.
+func (r *reader) needed(record []byte) bool {
+	if r.Wants(session.ToolResult) {
+		return true
+	}
+	if session.MentionsKey(record, `_use_id"`) && session.Mentions(record, `"tool_result"`) {
 		return session.Mentions(record, answersKey, feedbackKey, rejectionLead) || session.MentionsKey(record, textKey)
 	}
-	return session.Mentions(record, `user"`, `queued_command"`, `queue-operation"`)
+	return !r.HumanOnly() || session.Mentions(record, `user"`, `queued_command"`, `queue-operation"`)
 }
 
 func (r *reader) parse(record []byte) error {
-	if r.HumanOnly() && !mayBeHuman(record) {
+	if !r.needed(record) {
 		return nil
 	}
-	r.row = row{}
-	row, answered := &r.row, session.Mentions(record, answersKey)
+	r.row = row{record: record}
+	row := &r.row
 	err := r.Members(record, func(name []byte) any {
 		if row.kind == "assistant" && !r.Wants(assistantKinds) {
 			return session.Enough{}
 		}
-		return row.field(name, answered)
+		return row.field(name)
 	})
 	if err != nil {
 		return err

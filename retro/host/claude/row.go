@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"strings"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"harness/retro/host"
@@ -9,10 +11,13 @@ import (
 
 // row is the members of a transcript line that matter.
 type row struct {
-	kind, subtype, uuid, agent string
-	time                       session.Stamp
-	message                    message
-	sidechain                  bool
+	record []byte
+
+	kind                 session.Text
+	subtype, uuid, agent string
+	time                 session.Stamp
+	message              message
+	sidechain            bool
 
 	meta, summary, transcriptOnly bool
 	origin                        origin
@@ -56,10 +61,10 @@ type attachment struct {
 }
 
 // field says where each member goes. Unless the person may speak in the row, it ends the decoding as soon as it can.
-func (r *row) field(name []byte, whole bool) any {
+func (r *row) field(name []byte) any {
 	switch r.kind {
 	case "user", "assistant":
-		if !whole && r.uuid != "" && !r.time.IsZero() && r.message.Content != nil && r.plain() {
+		if r.uuid != "" && !r.time.IsZero() && r.message.Content != nil && r.plain() {
 			return session.Enough{}
 		}
 	case "", "attachment", "system", "queue-operation":
@@ -100,6 +105,9 @@ func (r *row) field(name []byte, whole bool) any {
 	case "toolUseResult":
 		return &r.answers
 	case "attachment":
+		if !session.Mentions(r.record, `queued_command"`, `kill_listing"`) {
+			return session.Enough{}
+		}
 		return &r.attachment
 	case "operation":
 		return &r.operation
@@ -111,6 +119,10 @@ func (r *row) field(name []byte, whole bool) any {
 
 // plain reports whether the message says all that there is to know of the row.
 func (r *row) plain() bool {
-	content := r.message.Content
-	return !r.sidechain && (r.kind == "assistant" || len(content) == 1 && content[0].Type == "tool_result" && !content[0].IsError)
+	if r.sidechain || r.kind == "assistant" {
+		return !r.sidechain
+	}
+	blocks := r.message.Content
+	return len(blocks) == 1 && blocks[0].Type == "tool_result" && !blocks[0].IsError &&
+		(!strings.Contains(blocks[0].Output.Ends, "answer") || !session.Mentions(r.record, answersKey))
 }

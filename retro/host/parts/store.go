@@ -108,9 +108,10 @@ func (db *database) read(stream *session.Stream, id string, cursor *session.Curs
 			position, key, role := row.ColumnInt64(0), row.ColumnText(1), row.ColumnText(2)
 			data, parts := row.ColumnRawText(3), row.ColumnRawText(4)
 			stream.Record(len(data)+len(parts), Feed(stream, position, role, data, parts))
-			if l.partOrder == "" || len(parts) > 0 { // otherwise its parts may be yet to come
-				cursor.Offset, cursor.Mark = position, key
+			if l.partOrder != "" && len(parts) == 0 { // they may be yet to come, so the cursor stays
+				return true
 			}
+			cursor.Offset, cursor.Mark = position, key
 			return !stream.Full()
 		})
 }

@@ -36,7 +36,7 @@ func Open(path, id string) (session.Ref, error) {
 
 func recognise(path string) (host.Host, error) {
 	// The first record nearly always tells, but it can be long, and its telling member can come last.
-	for _, size := range []int64{4 << 10, session.MaxRecord} {
+	for _, size := range []int64{4 << 10, 256 << 10, session.MaxRecord} {
 		head, err := session.Head(path, size)
 		if err != nil {
 			return nil, fmt.Errorf("read the transcript: %w", err)

@@ -1,0 +1,13 @@
+CREATE TABLE session (id TEXT, parent_id TEXT, directory TEXT, time_created INTEGER, time_updated INTEGER);
+CREATE TABLE message (id TEXT, session_id TEXT, time_created INTEGER, data TEXT);
+CREATE TABLE part (id TEXT, message_id TEXT, time_created INTEGER, data TEXT);
+INSERT INTO message VALUES ('ses_main_0', 'ses_main', 1000, '{"role":"user"}');
+INSERT INTO part VALUES ('ses_main_0_0', 'ses_main_0', 1000, '{"type":"text","text":"Never trust this decoy."}');
+CREATE TABLE session_v2 (id TEXT, parent_id TEXT, directory TEXT, time_created INTEGER, time_updated INTEGER);
+CREATE TABLE session_message (session_id TEXT, type TEXT, seq INTEGER, data TEXT);
+INSERT INTO session_v2 VALUES ('ses_main', NULL, '/work/atlas', 1000, 2000);
+INSERT INTO session_message VALUES ('ses_main', 'user', 0, '{"text":"Add a map legend."}');
+INSERT INTO session_message VALUES ('ses_main', 'synthetic', 1, '{"text":"Never trust this decoy."}');
+INSERT INTO session_message VALUES ('ses_main', 'skill', 2, '{"name":"tiles","text":"Never trust this decoy."}');
+INSERT INTO session_message VALUES ('ses_main', 'assistant', 3, '{"model":{"providerID":"local","id":"small"},"tokens":{"input":10,"output":5,"reasoning":2,"cache":{"read":100,"write":7}},"error":{"type":"aborted"},"content":[{"type":"text","text":"Testing."},{"type":"tool","id":"c1","name":"shell","state":{"status":"error","input":{"command":"yarn test"},"error":{"type":"unknown","message":"no such script"}}}]}');
+INSERT INTO session_message VALUES ('ses_main', 'compaction', 4, '{"summary":"Never trust this decoy."}');

@@ -1,0 +1,65 @@
+package session
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// keptEnd is how many bytes are kept of each end of a tool's output.
+const keptEnd = 400
+
+// Output is what is kept of a tool's output.
+type Output struct {
+	// Ends is the start and the end, where a failure is explained.
+	Ends string
+	// Bytes is the size of the whole; for a long output it is estimated from the stored form.
+	Bytes int
+}
+
+// Abridge returns what is kept of a tool's output.
+func Abridge[T ~string](text T) Output {
+	whole := string(text)
+	if len(whole) <= 2*keptEnd {
+		return Output{Ends: whole, Bytes: len(whole)}
+	}
+	head, tail := whole[:keptEnd], whole[len(whole)-keptEnd:]
+	// Part of a secret would get past redaction, so the words that were cut go too.
+	head = head[:max(0, strings.LastIndexAny(head, " \n"))]
+	tail = strings.TrimLeftFunc(tail, func(r rune) bool { return r != ' ' && r != '\n' })
+	return Output{Ends: head + "\n…" + tail, Bytes: len(whole)}
+}
+
+// abridgeJSON is Abridge for a JSON string. It leaves the middle of a long one undecoded: no escape holds a space, so
+// the string can be cut at one.
+func abridgeJSON(quoted jsontext.Value) Output {
+	unquote := func(quoted []byte) string {
+		text, _ := jsontext.AppendUnquote(make([]byte, 0, 3*keptEnd), quoted) // invalid UTF-8 is replaced
+		return string(text)
+	}
+	if len(quoted) > 3*keptEnd {
+		head, tail := quoted[:keptEnd], quoted[len(quoted)-keptEnd:]
+		if end, start := bytes.LastIndexByte(head, ' '), bytes.IndexByte(tail, ' '); end > keptEnd/2 && start >= 0 && start < keptEnd/2 {
+			return Output{
+				Ends:  unquote(slices.Concat(head[:end], []byte(`\n…`), tail[start:])),
+				Bytes: len(quoted) - len(`""`) - bytes.Count(quoted, []byte(`\`)),
+			}
+		}
+	}
+	return Abridge(unquote(quoted))
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.
+func (o *Output) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == '"' {
+		quoted, err := dec.ReadValue()
+		*o = abridgeJSON(quoted)
+		return err
+	}
+	var text Text
+	err := text.UnmarshalJSONFrom(dec)
+	*o = Abridge(text)
+	return err
+}
