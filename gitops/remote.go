@@ -84,17 +84,23 @@ func (l login) settings() config {
 
 // RemoteBranch returns the commit at the head of a remote's branch, or "" when there is no such branch.
 func (r *Repo) RemoteBranch(ctx context.Context, remote Remote, branch string) (string, error) {
-	ref := "refs/heads/" + branch
-	listing, err := r.git(ctx, "ls-remote", "--heads", "--", remote.target, ref)
+	heads, err := r.RemoteBranches(ctx, remote, "refs/heads/"+branch)
+	return heads[branch], err
+}
+
+// RemoteBranches maps a remote's branches to their commits: all of them, or those that match the patterns.
+func (r *Repo) RemoteBranches(ctx context.Context, remote Remote, patterns ...string) (map[string]string, error) {
+	listing, err := r.git(ctx, append([]string{"ls-remote", "--heads", "--", remote.target}, patterns...)...)
 	if err != nil {
-		return "", explain(err, "")
+		return nil, explain(err, "")
 	}
+	heads := map[string]string{}
 	for line := range strings.SplitSeq(listing, "\n") {
-		if commit, ok := strings.CutSuffix(line, "\t"+ref); ok {
-			return commit, nil
+		if commit, branch, ok := strings.Cut(line, "\trefs/heads/"); ok {
+			heads[branch] = commit
 		}
 	}
-	return "", nil
+	return heads, nil
 }
 
 // Fetch downloads a remote's ref, such as refs/pull/7/head, and returns its commit.

@@ -135,3 +135,15 @@ func pages[T any](list func(gh.ListOptions) ([]T, *gh.Response, error)) iter.Seq
 		}
 	}
 }
+
+// listOf is pages for a list that go-github has no fit method for.
+func listOf[T any](ctx context.Context, c *Client, path string) iter.Seq2[T, error] {
+	return pages(func(page gh.ListOptions) (items []T, reply *gh.Response, err error) {
+		request, err := c.api.NewRequest(http.MethodGet, fmt.Sprintf("%s?page=%d&per_page=%d", path, page.Page, page.PerPage), nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		reply, err = c.api.Do(ctx, request, &items)
+		return items, reply, err
+	})
+}

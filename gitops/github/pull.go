@@ -22,6 +22,7 @@ const (
 // Pull is a pull request.
 type Pull struct {
 	Number      int
+	NodeID      string
 	URL, Author string
 	Title, Body string
 	State       State
@@ -32,8 +33,11 @@ type Pull struct {
 	Labels                   []string
 	Created, Updated, Closed time.Time
 	// Merged and MergeCommit are zero unless it was merged.
-	Merged      time.Time
-	MergeCommit string
+	Merged       time.Time
+	MergeCommit  string
+	Mergeability Mergeability
+
+	noComments, noLineComments bool
 }
 
 // Head is the branch that a pull request proposes. Repo is zero when the fork has been deleted.
@@ -45,11 +49,17 @@ type Head struct {
 func pullOf(from *gh.PullRequest) Pull {
 	head := from.GetHead()
 	pull := Pull{
-		Number: from.GetNumber(), URL: from.GetHTMLURL(), Author: from.GetUser().GetLogin(),
+		Number: from.GetNumber(), NodeID: from.GetNodeID(), URL: from.GetHTMLURL(), Author: from.GetUser().GetLogin(),
 		Title: from.GetTitle(), Body: from.GetBody(), State: State(from.GetState()), Draft: from.GetDraft(),
 		Head: Head{nameOf(head.GetRepo()), head.GetRef(), head.GetSHA()}, Base: from.GetBase().GetRef(),
 		Created: from.GetCreatedAt().Time, Updated: from.GetUpdatedAt().Time,
 		Closed: from.GetClosedAt().Time, Merged: from.GetMergedAt().Time,
+		noComments: from.Comments != nil && *from.Comments == 0, noLineComments: from.ReviewComments != nil && *from.ReviewComments == 0,
+	}
+	if from.GetMergeable() {
+		pull.Mergeability = Applies
+	} else if from.Mergeable != nil {
+		pull.Mergeability = Conflicts
 	}
 	if !pull.Merged.IsZero() { // Until then the field names a trial merge.
 		pull.MergeCommit = from.GetMergeCommitSHA()

@@ -29,6 +29,13 @@ type Pull struct {
 	// MergeCommit marks it as merged; the fake does not check that the base branch holds the commit.
 	MergeCommit              string
 	Created, Updated, Closed time.Time
+	Comments                 []Comment
+	// Method is how the fake merged it.
+	Method string
+	// Queued is true while it is in the merge queue, and Ejected once it has been taken out.
+	Queued, Ejected bool
+	// Undetermined is how many more reads find its mergeability unknown.
+	Undetermined int
 
 	// from is nil for an added pull request whose branch does not exist.
 	from *Repo
@@ -70,6 +77,13 @@ func (s *Server) AddPull(name string, pull Pull) int {
 
 // EditPull changes a pull request as a person would: set State to close it, or MergeCommit to mark it merged.
 func (s *Server) EditPull(name string, number int, edit func(*Pull)) {
+	s.withPull(name, number, func(_ *Repo, pull *Pull) {
+		edit(pull)
+		s.touch(pull)
+	})
+}
+
+func (s *Server) withPull(name string, number int, use func(*Repo, *Pull)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	repo := s.mustRepo(name)
@@ -78,8 +92,7 @@ func (s *Server) EditPull(name string, number int, edit func(*Pull)) {
 	if pull == nil {
 		s.must(fmt.Errorf("%s has no pull request %d", name, number))
 	}
-	edit(pull)
-	s.touch(pull)
+	use(repo, pull)
 }
 
 func (r *Repo) pull(number int) *Pull {
@@ -104,7 +117,7 @@ func (p *Pull) settle() {
 func (s *Server) pullRoutes() {
 	s.api("GET", "/repos/{owner}/{repo}/pulls", s.listPulls)
 	s.api("POST", "/repos/{owner}/{repo}/pulls", withBody(s.createPull))
-	s.api("GET", "/repos/{owner}/{repo}/pulls/{number}", func(c call) reply { return ok(s.pullJSON(c.repo, c.pull)) })
+	s.api("GET", "/repos/{owner}/{repo}/pulls/{number}", s.getPull)
 	s.api("PATCH", "/repos/{owner}/{repo}/pulls/{number}", withBody(s.updatePull))
 }
 
@@ -125,6 +138,16 @@ func (s *Server) listPulls(c call) reply {
 		slices.Reverse(pulls)
 	}
 	return paged(c, pulls, func(p *Pull) pullJSON { return s.pullJSON(c.repo, p) })
+}
+
+func (s *Server) getPull(c call) reply {
+	detail := pullDetailJSON{pullJSON: s.pullJSON(c.repo, c.pull), Comments: len(c.pull.comments(Conversation)), ReviewComments: len(c.pull.comments(OnLine))}
+	if c.pull.Undetermined > 0 {
+		c.pull.Undetermined--
+	} else if c.pull.State == Open {
+		detail.Mergeable = new(c.pull.from == nil || c.repo.applies(c.pull))
+	}
+	return ok(detail)
 }
 
 func (s *Server) headOf(base *Repo, pull *Pull) *Repo { return cmp.Or(s.repo(pull.HeadRepo), base) }

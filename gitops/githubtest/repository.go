@@ -36,11 +36,15 @@ type Repo struct {
 	NoMaintainerEdits bool
 	// Access is by login. The owner is an admin, and all may read what is not private.
 	Access map[string]Access
+	// Methods are the ways to merge that its settings allow; all three if empty.
+	Methods    []string
+	Protection Protection
 
 	id       int
 	oldNames []string
 	parent   *Repo
 	pulls    []*Pull
+	checks   map[string][]Check
 }
 
 // AddRepo adds a repository with the branches of the local one at from, gives
@@ -77,7 +81,7 @@ func (s *Server) EditRepo(name string, edit func(*Repo)) {
 
 func (s *Server) addRepo(name, from string) (*Repo, error) {
 	id := len(s.repos) + 1
-	repo := &Repo{Name: name, Dir: filepath.Join(s.dir, strconv.Itoa(id)+".git"), Access: map[string]Access{}, id: id}
+	repo := &Repo{Name: name, Dir: filepath.Join(s.dir, strconv.Itoa(id)+".git"), Access: map[string]Access{}, id: id, checks: map[string][]Check{}}
 	_, err := git(s.dir, "clone", "--quiet", "--bare", "--template=", "--config=core.hooksPath="+s.dir,
 		"--config=receive.hideRefs=refs/pull", "--config=receive.autogc=false", "--config=receive.fsckObjects=true",
 		"--config=uploadpack.allowFilter=true", "--", from, repo.Dir)
@@ -151,6 +155,9 @@ func (s *Server) repositoryRoutes() {
 }
 
 func (s *Server) getUser(c call) reply {
+	if c.user.isApp() {
+		return refuse(http.StatusForbidden, "Resource not accessible by integration")
+	}
 	answer := ok(s.userJSON(c.user.Login))
 	answer.header = map[string]string{"X-OAuth-Scopes": "repo, workflow"}
 	if c.user.NoWorkflowScope {
@@ -168,6 +175,9 @@ func (s *Server) getPermission(c call) reply {
 		return refuse(http.StatusNotFound, c.PathValue("login")+" is not a user")
 	}
 	level := c.repo.access(user).String()
+	if user.isApp() { // An app is no collaborator, whatever its token may do.
+		level = None.String()
+	}
 	return ok(permissionJSON{level, level, s.userJSON(user.Login)})
 }
 

@@ -1,5 +1,5 @@
 // Package githubtest is a stateful fake GitHub on loopback. It serves real git
-// repositories through `git http-backend`, and the part of the REST API that
+// repositories through `git http-backend`, and the part of the API that
 // harness uses, laid out like GitHub Enterprise Server.
 package githubtest
 
@@ -49,8 +49,15 @@ type User struct {
 	NoWorkflowScope bool
 }
 
-// TokenOf is a user's token unless another was set.
-func TokenOf(login string) string { return "token-of-" + login }
+func (u User) isApp() bool { return strings.HasSuffix(u.Login, "[bot]") }
+
+// TokenOf is a user's token unless another was set. A login that ends in [bot] gets that of an app.
+func TokenOf(login string) string {
+	if (User{Login: login}).isApp() {
+		return "ghs_" + login
+	}
+	return "token-of-" + login
+}
 
 // Request is an entry of the request log. Path has no API prefix, and Status is 0 when no reply was sent.
 type Request struct {
@@ -70,6 +77,10 @@ func New(t T, dir string) *Server {
 	s.repositoryRoutes()
 	s.pullRoutes()
 	s.labelRoutes()
+	s.commentRoutes()
+	s.checkRoutes()
+	s.mergeRoutes()
+	s.graphQLRoutes()
 	s.routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { notFound().write(w) })
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL
@@ -168,6 +179,7 @@ func (s *Server) handle(r *http.Request, body []byte) (*httptest.ResponseRecorde
 	defer s.mu.Unlock()
 	entry := Request{Method: r.Method, Query: r.URL.RawQuery}
 	entry.Path, entry.API = strings.CutPrefix(r.URL.Path, apiPrefix)
+	entry.API = entry.API || entry.Path == graphQLPath
 	if user := s.caller(r); user != nil {
 		entry.User = user.Login
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -22,7 +21,7 @@ type userJSON struct {
 
 func (s *Server) userJSON(login string) userJSON {
 	id, kind := slices.Index(s.users, s.user(login))+1, "User"
-	if strings.HasSuffix(login, "[bot]") {
+	if (User{Login: login}).isApp() {
 		kind = "Bot"
 	}
 	path := url.PathEscape(login)
@@ -129,13 +128,22 @@ type pullJSON struct {
 	MergeCommitSHA string      `json:"merge_commit_sha"`
 }
 
+// pullDetailJSON adds what lists leave out.
+type pullDetailJSON struct {
+	pullJSON
+	Mergeable      *bool `json:"mergeable"`
+	Comments       int   `json:"comments"`
+	ReviewComments int   `json:"review_comments"`
+}
+
+func (r *Repo) nodeID(pull *Pull) string { return fmt.Sprintf("PR_%d_%d", r.id, pull.Number) }
+
 // trialMerge stands for the commit that GitHub reports before any merge, and that is on no branch.
 const trialMerge = "7e577e577e577e577e577e577e577e577e577e57"
 
 func (s *Server) pullJSON(repo *Repo, pull *Pull) pullJSON {
-	id := repo.id*1_000_000 + pull.Number
 	rendered := pullJSON{
-		ID: id, NodeID: fmt.Sprint("PR_", id), Number: pull.Number,
+		ID: repo.id*1_000_000 + pull.Number, NodeID: repo.nodeID(pull), Number: pull.Number,
 		URL:     fmt.Sprintf("%srepos/%s/pulls/%d", s.APIURL(), repo.Name, pull.Number),
 		HTMLURL: fmt.Sprintf("%s/%s/pull/%d", s.URL, repo.Name, pull.Number),
 		State:   pull.State, Draft: pull.Draft, Title: pull.Title, User: s.userJSON(pull.Author), Labels: s.labelsJSON(repo, pull),

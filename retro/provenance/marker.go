@@ -33,8 +33,18 @@ type Marker struct {
 	Entries  []Entry `json:"lessons"`
 	// Dropped are lessons that a reviewer took out, which count as declined.
 	Dropped []Entry `json:"dropped,omitempty"`
-	// Handled is the id of the last review command that was carried out.
-	Handled int64 `json:"handled,omitzero"`
+	// Handled are the ids of the comments whose commands were carried out.
+	Handled []string `json:"handled,omitempty"`
+	// AutoMerge is the head that harness set out to merge. GitHub cannot tell that from a merge by the token's owner.
+	AutoMerge string `json:"auto_merge,omitempty"`
+	// Switch is set, in place of lessons, on a pull request that switches auto-merge on or off.
+	Switch *Switch `json:"switch,omitempty"`
+}
+
+// Switch is a change to the categories that may merge themselves.
+type Switch struct {
+	Category retro.Target `json:"category"`
+	On       bool         `json:"on"`
 }
 
 // Entry is the public record of one lesson.

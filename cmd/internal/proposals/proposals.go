@@ -21,6 +21,8 @@ type Proposal struct {
 	Marker provenance.Marker
 	// Own is true if the user opened it.
 	Own bool
+	// Writer is true if its author can write to the repository. Only then does it count for graduation and merging.
+	Writer bool
 }
 
 // Unfinished reports whether a rebuild saved its marker and stopped before its push.
@@ -35,14 +37,48 @@ func (p Proposal) TakenOver() bool { return p.Head.Commit != p.Marker.Head && !p
 type cache struct {
 	Repo, Login string
 	// Updated is GitHub's own time of the latest change seen.
-	Updated   time.Time
-	Proposals []Proposal
+	Updated time.Time
+	// Marked includes the pull requests of authors who cannot write, since that may change.
+	Marked  []Proposal
+	Authors map[string]author
 }
 
 const cacheFile = "cache/proposals.json"
 
-// Cached returns the proposals as of the last Refresh, newest first.
-func Cached(ws *workspace.Workspace) []Proposal { return load(ws).Proposals }
+// Cached returns the proposals of lessons as of the last Refresh, newest first.
+func Cached(ws *workspace.Workspace) []Proposal { return ofLessons(CachedAll(ws)) }
+
+// CachedAll is Cached with the pull requests that switch auto-merge on or off.
+func CachedAll(ws *workspace.Workspace) []Proposal { return load(ws).trusted() }
+
+// Refresh returns the proposals of lessons, newest first. It asks GitHub only for what has changed.
+func Refresh(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub) ([]Proposal, error) {
+	all, err := RefreshAll(ctx, ws, hub)
+	return ofLessons(all), err
+}
+
+// RefreshAll is Refresh with the pull requests that switch auto-merge on or off.
+func RefreshAll(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub) ([]Proposal, error) {
+	known := load(ws)
+	if known.Repo != hub.Repo.URL || known.Login != hub.Login || known.Authors == nil {
+		known = cache{Repo: hub.Repo.URL, Login: hub.Login, Authors: map[string]author{}}
+	}
+	pulls, err := hub.Pulls(ctx, hub.Repo.Name, github.PullQuery{Since: known.Updated})
+	if err != nil {
+		return nil, err
+	}
+	for _, pull := range pulls {
+		if err := known.update(ctx, hub, pull); err != nil {
+			return nil, err
+		}
+	}
+	if err := known.recheckAuthors(ctx, hub); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(known.Marked, func(a, b Proposal) int { return b.Number - a.Number })
+	_ = state.Save(ws.State, cacheFile, known) // a dry run works with a read-only .git
+	return known.trusted(), nil
+}
 
 func load(ws *workspace.Workspace) cache {
 	known, err := state.Load[cache](ws.State, cacheFile)
@@ -52,62 +88,42 @@ func load(ws *workspace.Workspace) cache {
 	return known
 }
 
-// Refresh returns the proposals, newest first. It asks GitHub only for what has changed.
-func Refresh(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub) ([]Proposal, error) {
-	known := load(ws)
-	if known.Repo != hub.Repo.URL || known.Login != hub.Login {
-		known = cache{Repo: hub.Repo.URL, Login: hub.Login}
+func (c *cache) update(ctx context.Context, hub *workspace.Hub, pull github.Pull) error {
+	if pull.Updated.After(c.Updated) {
+		c.Updated = pull.Updated
 	}
-	pulls, err := hub.Pulls(ctx, hub.Repo.Name, github.PullQuery{Since: known.Updated})
-	if err != nil {
-		return nil, err
+	c.Marked = slices.DeleteFunc(c.Marked, func(p Proposal) bool { return p.Number == pull.Number })
+	marker, markerErr := provenance.ParseMarker(pull.Body)
+	if errors.Is(markerErr, provenance.ErrNoMarker) {
+		return nil
 	}
-	authors := trust{hub, map[string]bool{}}
-	for _, pull := range pulls {
-		if pull.Updated.After(known.Updated) {
-			known.Updated = pull.Updated
+	// An author who is known not to write may have been given access since.
+	if known, ok := c.Authors[pull.Author]; !ok || known.Access == cannotWrite && time.Since(known.Checked) > time.Minute {
+		if err := c.checkAuthor(ctx, hub, pull.Author); err != nil {
+			return err
 		}
-		known.Proposals = slices.DeleteFunc(known.Proposals, func(p Proposal) bool { return p.Number == pull.Number })
-		marker, markerErr := provenance.ParseMarker(pull.Body)
-		if errors.Is(markerErr, provenance.ErrNoMarker) {
-			continue
-		}
-		own := strings.EqualFold(pull.Author, hub.Login)
-		if !own {
-			if writer, err := authors.canWrite(ctx, pull); err != nil {
-				return nil, err
-			} else if !writer {
-				continue
-			}
-		}
-		if markerErr != nil {
-			return nil, fmt.Errorf("%s: %w", pull.URL, markerErr)
-		}
-		pull.Body = ""
-		known.Proposals = append(known.Proposals, Proposal{pull, marker, own})
 	}
-	slices.SortFunc(known.Proposals, func(a, b Proposal) int { return b.Number - a.Number })
-	_ = state.Save(ws.State, cacheFile, known) // a dry run works with a read-only .git
-	return known.Proposals, nil
+	pull.Body = ""
+	proposal := c.vouch(Proposal{Pull: pull, Marker: marker, Own: strings.EqualFold(pull.Author, hub.Login)})
+	if markerErr == nil {
+		c.Marked = append(c.Marked, proposal)
+	} else if proposal.Own || proposal.Writer {
+		return fmt.Errorf("%s: %w", pull.URL, markerErr)
+	}
+	return nil
 }
 
-// trust remembers which authors can write, since anyone can paste a marker into a pull request.
-type trust struct {
-	hub     *workspace.Hub
-	writers map[string]bool
+func (c cache) trusted() []Proposal {
+	var trusted []Proposal
+	for _, proposal := range c.Marked {
+		if proposal = c.vouch(proposal); proposal.Own || proposal.Writer {
+			trusted = append(trusted, proposal)
+		}
+	}
+	return trusted
 }
 
-func (t trust) canWrite(ctx context.Context, pull github.Pull) (bool, error) {
-	if writer, ok := t.writers[pull.Author]; ok {
-		return writer, nil
-	}
-	permission, err := t.hub.Permission(ctx, t.hub.Repo.Name, pull.Author)
-	if errors.Is(err, github.ErrForbidden) {
-		// A contributor may not ask, but can see whether the branch is in the repository itself.
-		return pull.Head.Repo.Is(t.hub.Repo.Name), nil
-	} else if err != nil && !errors.Is(err, github.ErrNotFound) {
-		return false, err
-	}
-	t.writers[pull.Author] = permission.CanWrite()
-	return permission.CanWrite(), nil
+// ofLessons leaves out switches, and pull requests that harness withdrew with nothing in them.
+func ofLessons(all []Proposal) []Proposal {
+	return slices.DeleteFunc(all, func(p Proposal) bool { return len(p.Marker.Entries)+len(p.Marker.Dropped) == 0 })
 }

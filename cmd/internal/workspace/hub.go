@@ -17,6 +17,8 @@ type Hub struct {
 	Repo github.Repository
 	// Login is empty for the token of an app or of Actions.
 	Login string
+
+	writers map[string]bool
 }
 
 // IsUnconnected reports whether an error from GitHub only means that the clone is not set up for it.
@@ -42,7 +44,7 @@ func (w *Workspace) GitHub(ctx context.Context) (*Hub, error) {
 		return nil, err
 	}
 	w.Git.Authorize(address.Server.Origin, token)
-	hub := &Hub{}
+	hub := &Hub{writers: map[string]bool{}}
 	waiting := func(pause time.Duration) {
 		w.Console.Progressf("GitHub asks for a pause of %s.", pause.Round(time.Second))
 	}
