@@ -37,8 +37,8 @@ func docsSpot(repo Repo, lesson retro.Lesson, line string) spot {
 	about, guides := subjectOf(line), guidePaths(repo)
 	var best spot
 	for _, name := range slices.Concat(guides, markdownIn(repo, "docs", 1)) {
-		named, narrowing := readHeading(strings.ReplaceAll(skillName(name), "-", " "), about)
-		isOnSubject := named >= topicFit && narrowing == 0
+		named, narrows := about.read(skillName(name))
+		isOnSubject := named >= topicFit && !narrows
 		if !isOnSubject && !slices.Contains(guides, name) {
 			continue
 		}

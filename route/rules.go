@@ -63,7 +63,7 @@ func (s Statement) IsDirective() bool { return isDirective(s.Text) }
 func (s Statement) HoldsEverywhere() bool {
 	about := subjectOf(s.Text)
 	for section := s.Passage.Section; section.Level > 1; section = section.Parent {
-		if _, narrowing := readHeading(section.Title, about); narrowing > 0 {
+		if _, narrows := about.read(section.Title); narrows {
 			return false
 		}
 	}

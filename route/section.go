@@ -19,14 +19,12 @@ type spot struct {
 
 // Scores of a spot. A general list of rules is the bar that a section on a topic has to beat.
 const (
-	minFit     = 1.5
-	generalFit = 1.0
-	listFit    = 1.0
-	topicFit   = 3.0
-	hintFit    = 6.0
-
-	noRulesPenalty   = 1.25
-	narrowingPenalty = 2.5
+	minFit         = 1.5
+	generalFit     = 1.0
+	listFit        = 1.0
+	topicFit       = 3.0
+	hintFit        = 6.0
+	noRulesPenalty = 1.25
 )
 
 // bestSpot finds the section that fits a rule best. The hint is a heading that the miner found fitting.
@@ -61,11 +59,11 @@ func bestSpot(doc *Document, rule, hint string) spot {
 	return best
 }
 
-// headingFit rewards a heading for naming the rule's subject, and marks it down for each word that narrows it to
-// something else: a rule about tests belongs under "Testing", not under "Load testing".
+// headingFit scores the headings above a section. One that narrows it to something else rules it out: a rule about
+// tests belongs under "Testing", not under "Load testing".
 func headingFit(doc *Document, section *markdown.Section, about subject) float64 {
 	if isTitle(doc, section) {
-		if match, narrowing := readHeading(section.Title, about); match >= topicFit && narrowing == 0 {
+		if match, narrows := about.read(section.Title); match >= topicFit && !narrows {
 			return match
 		}
 		// The list under the title is the home of every rule only in a file that has no sections.
@@ -74,38 +72,15 @@ func headingFit(doc *Document, section *markdown.Section, about subject) float64
 		}
 		return generalFit
 	}
-	fit, penalty := 0.0, 0.0
+	fit := 0.0
 	for s, weight := section, 1.0; !isTitle(doc, s); s, weight = s.Parent, weight*0.75 {
-		match, narrowing := readHeading(s.Title, about)
-		fit, penalty = max(fit, match*weight), penalty+narrowing
-	}
-	return fit - penalty
-}
-
-func readHeading(title string, about subject) (match, narrowing float64) {
-	// "Build and test" is the home of both; "Build tests" is narrower than either.
-	parts := strings.Split(strings.NewReplacer(" and ", ",", "&", ",", " / ", ",", " + ", ",").Replace(strings.ToLower(title)), ",")
-	for _, part := range parts {
-		partMatch, partNarrowing := 0.0, 0.0
-		for _, term := range termsOf(part) {
-			switch headed := about.headed(term); {
-			case headed >= 0.5:
-				partMatch = max(partMatch, topicFit*headed)
-			case slices.Contains(ruleWords(), term):
-				partMatch = max(partMatch, generalFit)
-			case slices.Contains(plainWords(), term):
-			case slices.Contains(about.terms, term):
-				partMatch = max(partMatch, topicFit*0.75)
-			default:
-				partNarrowing += narrowingPenalty
-			}
+		match, narrows := about.read(s.Title)
+		if narrows {
+			return 0
 		}
-		if partMatch > generalFit && partNarrowing == 0 {
-			return partMatch, 0
-		}
-		match, narrowing = max(match, partMatch), narrowing+partNarrowing
+		fit = max(fit, match*weight)
 	}
-	return match, narrowing
+	return fit
 }
 
 // isTitle reports whether the section is the text before any heading, or under the heading of the whole file.
@@ -182,6 +157,7 @@ func leadAdmits(list *markdown.Block, rule string, about subject) bool {
 	return admits(first.Lead, about)
 }
 
+// admits reports whether the sentence that introduces a list leaves room for a rule on the subject.
 func admits(introduction string, about subject) bool {
 	sentences := markdown.Sentences(introduction)
 	if len(sentences) == 0 {
@@ -191,8 +167,8 @@ func admits(introduction string, about subject) bool {
 	if !strings.HasSuffix(strings.TrimRight(lead, "*_"), ":") && !strings.HasSuffix(lead, "**") && !strings.HasSuffix(lead, "：") {
 		return true
 	}
-	_, narrowing := readHeading(lead, about)
-	return narrowing == 0
+	_, narrows := about.read(lead)
+	return !narrows
 }
 
 // add writes text at the spot, or under a new heading with the given title.

@@ -36,13 +36,13 @@ var topics = sync.OnceValue(func() []topic {
 var (
 	ruleWords = sync.OnceValue(func() []string {
 		return termsOf("rules conventions guidelines standards principles practices gotchas pitfalls constraints instructions " +
-			"guardrails policy preferences agreements notes tips reminders expectations boundaries guidance important negotiables patterns " +
+			"guardrails policy preferences agreements notes tips reminders expectations boundaries guidance important negotiables " +
 			"reglas convenciones regras convenções regeln konventionen règles правила 规范 规则 约定 注意 規約 ルール 규칙")
 	})
 	plainWords = sync.OnceValue(func() []string {
 		return termsOf("general key core critical common best development dev developer agent ai claude codex assistant working work " +
 			"guide workflow contributor contributing contribution engineering global hard golden mandatory essential additional " +
-			"things know follow requirements request message management handling quality writing operating local read non policies other misc github model 开发 事项 事項")
+			"things know follow requirements request message management handling quality patterns safety writing operating local read non policies other misc github model 开发 事项 事項")
 	})
 	descriptiveWords = sync.OnceValue(func() []string {
 		return termsOf("structure layout architecture overview stack directory directories files map reference resources links " +
@@ -86,6 +86,32 @@ func subjectOf(rule string) subject {
 		s.weights[i] /= top
 	}
 	return s
+}
+
+// read says how well a heading names the subject, and whether it also names something else. "Build and test" is the
+// home of both; "Build tests" is narrower than either.
+func (s subject) read(heading string) (match float64, narrows bool) {
+	for part := range strings.SplitSeq(strings.NewReplacer(" and ", ",", "&", ",", " / ", ",", " + ", ",").Replace(strings.ToLower(heading)), ",") {
+		partMatch, partNarrows := 0.0, false
+		for _, term := range termsOf(part) {
+			switch headed := s.headed(term); {
+			case headed >= 0.5:
+				partMatch = max(partMatch, topicFit*headed)
+			case slices.Contains(ruleWords(), term):
+				partMatch = max(partMatch, generalFit)
+			case slices.Contains(plainWords(), term):
+			case slices.Contains(s.terms, term):
+				partMatch = max(partMatch, topicFit*0.75)
+			default:
+				partNarrows = true
+			}
+		}
+		if partMatch > generalFit && !partNarrows {
+			return partMatch, false
+		}
+		match, narrows = max(match, partMatch), narrows || partNarrows
+	}
+	return match, narrows
 }
 
 // headed is how well a heading's term names one of the rule's topics.
