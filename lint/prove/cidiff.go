@@ -72,7 +72,7 @@ func (t *trial) pullExamples(step actions.Step) ([]pullExample, error) {
 	}
 	own := pullExample{trial: "this pull request", files: map[string]string{}}
 	for _, edit := range t.change.Edits {
-		own.files[edit.Path] = strings.Join(addedLines(edit), "\n")
+		own.files[edit.Path] = strings.Join(route.AddedLines(edit.Before, edit.After), "\n")
 	}
 	if recipe.Kind == retro.ForbidPattern {
 		return []pullExample{
@@ -108,11 +108,6 @@ func (t *trial) fileIn(globs []string, test func(string) bool) (string, bool) {
 		return "", false
 	}
 	return names[0], true
-}
-
-func addedLines(edit route.Edit) []string {
-	before := strings.Split(string(edit.Before), "\n")
-	return slices.DeleteFunc(strings.Split(string(edit.After), "\n"), func(line string) bool { return slices.Contains(before, line) })
 }
 
 // replayMerges narrows a check of the diff, or declines it, where it would have failed work that was accepted.

@@ -3,7 +3,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"harness/cmd/internal/workspace"
 	"harness/retro"
@@ -59,24 +58,8 @@ func (p Plan) Entries() []provenance.Entry {
 			Reason: item.Reason, Declined: item.Declined, Replaced: item.Replaced, Proof: item.Proof, Verdict: item.Verdict,
 		}
 		for _, edit := range route.Merge(item.Edits) {
-			entries[i].Files = append(entries[i].Files, provenance.File{Path: edit.Path, Added: AddedLines(edit.Before, edit.After)})
+			entries[i].Files = append(entries[i].Files, provenance.File{Path: edit.Path, Added: route.AddedLines(edit.Before, edit.After)})
 		}
 	}
 	return entries
-}
-
-// AddedLines lists the lines of after that before has fewer of, without blank ones or line ends.
-func AddedLines(before, after []byte) []string {
-	counts := map[string]int{}
-	for line := range strings.Lines(string(before)) {
-		counts[strings.TrimRight(line, "\r\n")]++
-	}
-	var added []string
-	for line := range strings.Lines(string(after)) {
-		line = strings.TrimRight(line, "\r\n")
-		if counts[line]--; counts[line] < 0 && strings.TrimSpace(line) != "" {
-			added = append(added, line)
-		}
-	}
-	return added
 }

@@ -9,6 +9,7 @@ import (
 	"harness/lint/prove"
 	"harness/retro/host/registry"
 	"harness/retro/session"
+	"harness/route"
 )
 
 // How much past work a new check is replayed over.
@@ -43,7 +44,7 @@ func recentMerges(ctx context.Context, repo *gitops.Repo, head string) ([]prove.
 		}
 		merge := prove.Merge{Commit: commit.Hash, Message: commit.Message}
 		for _, change := range changes {
-			merge.Files = append(merge.Files, prove.ChangedFile{Path: change.Path, Added: AddedLines(change.Before, change.After)})
+			merge.Files = append(merge.Files, prove.ChangedFile{Path: change.Path, Added: route.AddedLines(change.Before, change.After)})
 		}
 		merges = append(merges, merge)
 	}
