@@ -85,11 +85,19 @@ func addToMise(f File, draft Draft) ([]byte, error) {
 	if !shell.Portable(draft.Command) {
 		return nil, errNeedsBash
 	}
-	var entry any = miseText(draft.Command)
-	if strings.Contains(string(f.content), "[tasks.") || !strings.Contains(string(f.content), "[tasks]") {
-		entry = edit.Map{{Key: "description", Value: miseText(draft.Description)}, {Key: "run", Value: entry}}
+	at, content := edit.Path{"tasks", draft.Name}, f.content
+	if text := string(content); strings.Contains(text, "[tasks]") && !strings.Contains(text, "[tasks.") {
+		return edit.TOML.Set(content, at, miseText(draft.Command))
 	}
-	return edit.TOML.Set(f.content, edit.Path{"tasks", draft.Name}, entry)
+	header := "[tasks." + draft.Name + "]"
+	if strings.Contains(draft.Name, ":") {
+		header = `[tasks."` + draft.Name + `"]`
+	}
+	content, err := edit.TOML.Set(insertBlock(content, lastLine(linesOf(content)), []string{header}), at.To("description"), miseText(draft.Description))
+	if err != nil {
+		return nil, err
+	}
+	return edit.TOML.Set(content, at.To("run"), miseText(draft.Command))
 }
 
 func amendMise(f File, task Task, index int, command string) ([]byte, error) {

@@ -1,0 +1,33 @@
+package actions
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"harness/gitops/gittest"
+)
+
+// The replay judges by Has, and CI by the pathspecs.
+func TestScopeAgreesWithGit(t *testing.T) {
+	names := []string{"a.go", "a.md", "docs/src/c.go", "src/a.go", "src/b.ts", "src/x/a.md", "src/x/b_test.go", "srcs/a.go"}
+	files := map[string]string{}
+	for _, name := range names {
+		files[name] = ""
+	}
+	repo := gittest.New(t, files)
+	for _, scope := range []Scope{
+		{Except: []string{"*.md", "src"}},
+		{Paths: []string{"./src/"}, Except: []string{"*_test.go", "src/*.ts"}},
+		{Paths: []string{"src/**/*.{go,ts}"}},
+		{Paths: []string{"a.md", "**/src/**", "b_*"}},
+		{Paths: []string{"src/**"}, Except: []string{"src/x/**"}},
+	} {
+		specs, err := scope.Pathspecs()
+		listed := strings.Fields(repo.Git(append([]string{"ls-files", "--"}, strings.Fields(specs)...)...))
+		has := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !scope.Has(name) })
+		if err != nil || len(has) == 0 || !slices.Equal(listed, has) {
+			t.Errorf("%s: git lists %v, Has %v, error %v", specs, listed, has, err)
+		}
+	}
+}
