@@ -27,7 +27,7 @@ func frontMatter(s survey) []Problem {
 			report("", `the front matter does not parse (%s); quote a value that holds ": "`, retro.OneLine(err.Error()))
 			continue
 		case header.Name == "":
-			report("name", "the front matter has no name")
+			report("name", "the front matter has no name, which the skill format requires")
 		case !isSkillName(header.Name):
 			report("name", "the name %q must be at most 64 lower-case letters, digits and hyphens", header.Name)
 		}

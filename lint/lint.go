@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"harness/retro/redact"
 	"harness/route"
+	"harness/route/markdown"
 )
 
 // Problem is one finding. Line is 0 where it concerns a whole file.
@@ -42,9 +44,18 @@ type survey struct {
 	dirs []string
 	// instructions and skills are checked; neighbours are the instruction files that they are compared with.
 	instructions, skills, neighbours []*route.Document
+	// settled is text whose paths and tasks need no check, which can read every path of the repository.
+	settled string
 }
 
 func (s survey) documents() []*route.Document { return slices.Concat(s.instructions, s.skills) }
+
+func (s survey) isSettled(reference markdown.Reference) bool {
+	if reference.Kind == markdown.CodeSpan {
+		return strings.Contains(s.settled, "`"+reference.Text+"`")
+	}
+	return strings.Contains(s.settled, reference.Text)
+}
 
 func (s survey) problems() []Problem {
 	return slices.Concat(sizes(s), frontMatter(s), duplicates(s), missingPaths(s), missingTasks(s), brokenLinks(s), badGuards(s))
@@ -85,14 +96,20 @@ func Gate(repo route.Repo, change route.Change, find Secrets) []Problem {
 	edited, paths := repo.With(change.Edits...), change.Paths()
 	problems := slices.Concat(outsideTarget(edited, change), missingEvidence(change), removedEnforcement(change))
 	var dirs []string
+	var settled string
 	for _, edit := range route.Merge(change.Edits) {
-		dirs = append(dirs, path.Dir(edit.Path))
+		dirs, settled = append(dirs, path.Dir(edit.Path)), settled+string(edit.Before)
 		problems = append(problems, added(secrets(edit.Path, edit.Before, find), secrets(edit.Path, edit.After, find))...)
 	}
 	dirs = append(dirs, chainsAtRisk(edited, paths)...)
 	isEdited := func(name string) bool { return slices.Contains(paths, name) }
-	if after := newSurvey(edited, dirs, isEdited).problems(); len(after) > 0 {
-		problems = append(problems, added(newSurvey(repo, dirs, isEdited).problems(), after)...)
+	problemsOf := func(repo route.Repo) []Problem {
+		s := newSurvey(repo, dirs, isEdited)
+		s.settled = settled
+		return s.problems()
+	}
+	if after := problemsOf(edited); len(after) > 0 {
+		problems = append(problems, added(problemsOf(repo), after)...)
 	}
 	return problems
 }

@@ -37,7 +37,7 @@ func missingPaths(s survey) []Problem {
 		isSkill := slices.Contains(s.skills, doc)
 		var seen []string
 		report := func(reference markdown.Reference, name string) {
-			if !slices.Contains(seen, name) && !s.isAccountedFor(doc, name) {
+			if !slices.Contains(seen, name) && !s.isSettled(reference) && !s.isAccountedFor(doc, name) {
 				seen = append(seen, name)
 				problems = append(problems, Problem{
 					Path: doc.Path, Line: reference.Line, Rule: "missing-path", subject: name,

@@ -19,13 +19,11 @@ func missingTasks(s survey) []Problem {
 		var seen []string
 		for _, reference := range doc.References {
 			line := strings.TrimPrefix(reference.Text, "$ ")
-			if reference.Kind == markdown.Link || !strings.Contains(line, " ") || strings.ContainsAny(line, "<[{*…") {
+			if reference.Kind == markdown.Link || !strings.Contains(line, " ") || strings.ContainsAny(line, "<[{*…") || s.isSettled(reference) {
 				continue
 			}
 			task, missing := runners.lacks(path.Dir(doc.Path), line)
-			// The npm scripts in a skill are often those of any project.
-			if !missing || slices.Contains(seen, task.Name) || placeholder().MatchString(task.Name) || reference.Kind == markdown.CodeSpan && isHedged(reference) ||
-				slices.Contains(s.skills, doc) && task.Runner == runner.Scripts || runners.anywhere(line) {
+			if !missing || slices.Contains(seen, task.Name) || isExample(reference, task, slices.Contains(s.skills, doc)) || runners.anywhere(line) {
 				continue
 			}
 			seen = append(seen, task.Name)
@@ -36,6 +34,11 @@ func missingTasks(s survey) []Problem {
 		}
 	}
 	return problems
+}
+
+// isExample also holds for the npm scripts in a skill, which are often those of any project.
+func isExample(reference markdown.Reference, task runner.Task, inSkill bool) bool {
+	return placeholder().MatchString(task.Name) || reference.Kind == markdown.CodeSpan && isHedged(reference) || inSkill && task.Runner == runner.Scripts
 }
 
 // inventories reads the runners of each folder once.

@@ -43,8 +43,9 @@ func removedEnforcement(change route.Change) []Problem {
 		if word := lostWord(edit); word != "" && change.Target != retro.Task && !isUnignored(change, word) && !keepsGuards(edit) {
 			report("the change takes %q out of the checks", word)
 		}
-		if after := ignoresFailure().FindAll(edit.After, -1); change.Target != retro.Guard && len(after) > len(ignoresFailure().FindAll(edit.Before, -1)) &&
-			change.Lesson.Recipe != nil && change.Lesson.Recipe.Kind != retro.ForbidPattern {
+		// A check may name such an option in order to forbid it.
+		forbidsText := change.Target == retro.Guard || change.Lesson.Recipe != nil && change.Lesson.Recipe.Kind == retro.ForbidPattern
+		if after := ignoresFailure().FindAll(edit.After, -1); !forbidsText && len(after) > len(ignoresFailure().FindAll(edit.Before, -1)) {
 			report("the change lets a failure pass with %q", after[len(after)-1])
 		}
 	}

@@ -163,7 +163,7 @@ func isFiller(word string) bool {
 	case "before", "after", "up", "down", "off":
 		return false
 	case "uses", "using", "used", "run", "runs", "running", "please", "must", "rather", "instead", "sure", "ensure", "repo",
-		"repository", "project", "codebase", "every", "ever", "also", "keep", "via", "remember", "need", "directly", "exclusively":
+		"repository", "project", "codebase", "every", "ever", "also", "keep", "via", "remember", "need", "directly", "exclusively", "always":
 		return true
 	}
 	return english.IsStopWord(word)

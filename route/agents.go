@@ -117,7 +117,7 @@ func sharedPassages(a, b *Document) int {
 func (d *draft) createShared() error {
 	name, older := path.Join(d.dir, sharedInstructions), ""
 	for _, other := range InstructionNames() {
-		if d.repo.Exists(path.Join(d.dir, other)) && older == "" {
+		if d.repo.has(path.Join(d.dir, other)) && older == "" {
 			older = "The instructions in " + provenance.Code(other) + " apply too.\n\n"
 		}
 	}

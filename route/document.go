@@ -30,7 +30,7 @@ func (r Repo) Cached() Repo {
 
 // Document reads a Markdown file, and returns nil if there is none.
 func (r Repo) Document(name string) *Document {
-	target, ok := r.Resolve(name)
+	target, ok := r.Resolve(r.spelled(name))
 	if !ok {
 		return nil
 	}
@@ -48,6 +48,24 @@ func (r Repo) Document(name string) *Document {
 	// Never nil, which in an Edit means a new file.
 	return &Document{Path: target, Content: append([]byte{}, content...), Doc: doc}
 }
+
+// spelled returns name in the letter case that the repository uses. On macOS and Windows an agent loads claude.md,
+// and a second file named CLAUDE.md would break the checkout.
+func (r Repo) spelled(name string) string {
+	if r.Exists(name) {
+		return name
+	}
+	entries, _ := fs.ReadDir(r.Tree, path.Dir(name)) // a missing folder has no such file either
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), path.Base(name)) {
+			return path.Join(path.Dir(name), entry.Name())
+		}
+	}
+	return name
+}
+
+// has is Exists for a file that an agent looks for by name.
+func (r Repo) has(name string) bool { return r.Exists(r.spelled(name)) }
 
 // appendDocuments adds the named files that exist and are not in docs yet.
 func (r Repo) appendDocuments(docs []*Document, names ...string) []*Document {

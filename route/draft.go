@@ -2,6 +2,7 @@ package route
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -30,9 +31,12 @@ type draft struct {
 func newDraft(repo Repo, lesson retro.Lesson) *draft {
 	d := &draft{repo: repo.Cached(), lesson: lesson, dir: ".", line: ruleLine(lesson.Rule)}
 	d.repo.Hosts = agentsInUse(d.repo, lesson)
-	chain := chainTo(strings.TrimSuffix(lesson.Dir, "/"))
+	chain := chainTo(lesson.Dir)
+	if info, err := fs.Stat(repo.Tree, chain[len(chain)-1]); err == nil && !info.IsDir() {
+		chain = chain[:len(chain)-1]
+	}
 	for _, dir := range chain {
-		if slices.ContainsFunc(InstructionNames(), func(name string) bool { return repo.Exists(path.Join(dir, name)) }) {
+		if slices.ContainsFunc(InstructionNames(), func(name string) bool { return repo.has(path.Join(dir, name)) }) {
 			d.dir = dir
 		}
 	}

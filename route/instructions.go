@@ -81,11 +81,11 @@ func SharedChain(repo Repo, dir string) []*Document {
 func entryFiles(repo Repo, agent host.Profile, dir string) []string {
 	var names []string
 	for _, name := range entryNames(repo, agent) {
-		if name = path.Join(dir, name); repo.Exists(name) {
+		if name = path.Join(dir, name); repo.has(name) {
 			names = append(names, name)
 		}
 	}
-	if fallback := path.Join(dir, agent.Fallback); len(names) == 0 && agent.Fallback != "" && repo.Exists(fallback) && !fallbackIsOff(repo, agent) {
+	if fallback := path.Join(dir, agent.Fallback); len(names) == 0 && agent.Fallback != "" && repo.has(fallback) && !fallbackIsOff(repo, agent) {
 		return []string{fallback}
 	}
 	return names
@@ -132,7 +132,7 @@ func fallbackIsOff(repo Repo, agent host.Profile) bool {
 		}
 	}
 	return slices.ContainsFunc(agent.Instructions, func(name string) bool {
-		return !strings.Contains(name, ".override.") && repo.Exists(name)
+		return !strings.Contains(name, ".override.") && repo.has(name)
 	})
 }
 
@@ -164,7 +164,7 @@ func (d *Document) Imports() []markdown.Reference {
 		for word := range strings.FieldsSeq(markdown.WithoutCode(passage.Text)) {
 			name, ok := strings.CutPrefix(strings.Trim(strings.TrimRight(word, ".,;:)"), "*"), "@")
 			if target := path.Join(path.Dir(d.Path), name); ok && isMarkdown(name) && !strings.ContainsAny(name[:1], "/~") && fs.ValidPath(target) {
-				imports = append(imports, markdown.Reference{Text: target, Line: passage.First})
+				imports = append(imports, markdown.Reference{Kind: markdown.Link, Text: target, Line: passage.First})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,6 +51,10 @@ func (d *Document) Statements() []Statement {
 			if i == 0 && isNegatedBy(passage) && !negation().MatchString(meant) {
 				meant = "Never " + meant
 			}
+			// An item under "Before committing" holds before committing.
+			if lead := cmp.Or(passage.Lead, passage.Section.Title); passage.IsItem() && condition().MatchString(lead) {
+				meant = strings.TrimRight(meant, ".") + " " + strings.Trim(lead, "*: ")
+			}
 			statements = append(statements, Statement{Place{d.Path, passage.First}, sentence, retro.MeaningOf(meant), passage})
 		}
 	}
@@ -77,6 +82,9 @@ var (
 	negativeLead = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^\W*(?:never|do not|don['’]?ts?|avoid|bad|wrong)(?: do| use)?(?: this| these)?|\b(?:not|never|don['’]t)(?: to)?(?: do| use)?\W*:|not to do|to avoid|anti-?patterns?|forbidden(?: \w+)?|prohibited(?: \w+)?|will not accept|common mistakes|red flags)\W*$`)
 	})
+	condition = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\W*(?:when|before|after|if|while|for|in) [^.]*$`)
+	})
 	label = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\[[ xX]\] )?(?:\*\*[^*]{1,40}(?::\*\*|\*\*:|\*\* [-–—]) |(?:IMPORTANT|NOTE|CRITICAL): )?`)
 	})
@@ -101,7 +109,7 @@ const imperatives = " add apply ask assert be call check choose cite clean commi
 	"edit enable ensure explain export favor favour fix focus follow format give group handle import include install keep leave " +
 	"limit log maintain make mark match mention minimize mock name no only pass pin place preserve put read regenerate remove " +
 	"report respect return reuse run set sign sort split start store target test treat update use validate verify wrap write " +
-	"when if before after "
+	"build bump deploy indent merge push rebase squash we when if before after "
 
 func isDirective(text string) bool {
 	opensWithVerb := func(text string) bool {

@@ -59,10 +59,8 @@ func (d *draft) extendSkill(skill Skill) error {
 		return fmt.Errorf("%s is installed from elsewhere (skills-lock.json), so an update would undo the edit", skill.Path)
 	}
 	doc := d.repo.Document(skill.Path)
-	for _, statement := range doc.Statements() {
-		if !isProcedure(d.lesson) && statement.Meaning.Covers(retro.MeaningOf(d.lesson.Rule)) {
-			return writtenError{statement.Place}
-		}
+	if at, written := findAll(doc, d.lesson); written {
+		return writtenError{at}
 	}
 	edit, err := d.skillEdit(doc)
 	if err := d.apply(edit, err); err != nil {
@@ -81,6 +79,24 @@ func (d *draft) extendSkill(skill Skill) error {
 		}
 	}
 	return err
+}
+
+// findAll finds where a skill has the lesson's rule, or each of its steps.
+func findAll(doc *Document, lesson retro.Lesson) (Place, bool) {
+	wanted, statements := []string{lesson.Rule}, doc.Statements()
+	if isProcedure(lesson) {
+		wanted = markdown.Sentences(strings.Join(stepLines(lesson), " "))
+	}
+	var first Place
+	for _, text := range wanted {
+		meaning := retro.MeaningOf(text)
+		at := slices.IndexFunc(statements, func(s Statement) bool { return s.Meaning.Covers(meaning) })
+		if at < 0 {
+			return Place{}, false
+		}
+		first = cmp.Or(first, statements[at].Place)
+	}
+	return first, len(wanted) > 0
 }
 
 func (d *draft) skillEdit(doc *Document) (Edit, error) {

@@ -42,7 +42,7 @@ var (
 	plainWords = sync.OnceValue(func() []string {
 		return termsOf("general key core critical common best development dev developer agent ai claude codex assistant working work " +
 			"guide workflow contributor contributing contribution engineering global hard golden mandatory essential additional " +
-			"things know follow requirements request message management handling quality patterns safety writing operating local read non policies other misc github model 开发 事项 事項")
+			"things know follow requirements request message management handling quality changes patterns safety writing operating local read non policies other misc github model 开发 事项 事項")
 	})
 	descriptiveWords = sync.OnceValue(func() []string {
 		return termsOf("structure layout architecture overview stack directory directories files map reference resources links " +
