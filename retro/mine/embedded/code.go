@@ -21,7 +21,7 @@ const (
 	// path has a leading or trailing slash, a file extension, two slashes, or a well-known first folder.
 	path = `(?:\.{0,2}/[\w.*/-]*[\w*/]|[\w.*/-]*[\w*]\.[a-zA-Z]\w+|[\w.-]+/(?:[\w.*-]+/)+[\w*-]*|[\w.-]+/|\.[a-z][\w/-]+|` +
 		`(?:src|lib|docs|tests?|pkg|cmd|internal|apps?|packages|scripts|io|net|encoding)/[\w*-]+)`
-	arguments = `(?: (?:run ` + name + `|` + subcommands + `|\w+:[\w:]+|` + flag + `|\./\.\.\.|` + path + `|\.))*`
+	arguments = `(?: (?:run ` + name + `|(?:pr|issue) (?:create|merge|view|close)|` + subcommands + `|\w+:[\w:]+|` + flag + `|\./\.\.\.|` + path + `|\.))*`
 )
 
 type codePatterns struct{ span, forbiddenImport, forbiddenCommand *regexp.Regexp }
@@ -29,7 +29,7 @@ type codePatterns struct{ span, forbiddenImport, forbiddenCommand *regexp.Regexp
 var code = sync.OnceValue(func() codePatterns {
 	const instead = "(?:[;,] (?:always )?(?:use|run|import) (?:`([^`]+)`|([\\w./-]+))(?: instead)?)?\\.$"
 	return codePatterns{
-		span: regexp.MustCompile(`^(?:((?i:run|use|with|via|through|not|call|running) )((?:` + runners + `) ` + name + arguments + `)|@?(` +
+		span: regexp.MustCompile(`^(?:((?i:run|use|with|via|through|call|running|not) )((?:` + runners + `) ` + name + arguments + `)|@?(` +
 			`(?:` + programs + `)` + arguments + `|` + path + `(?:\(\))?|` + flag + `|\w+\(\)|_*[a-zA-Z]+_\w+))(?:$|[ ,;:)])`),
 		forbiddenImport:  regexp.MustCompile("^(?:Never|Do not) import (?:`([@\\w./-]+)`|([a-z][\\w/-]*[^s ,;.]))" + instead),
 		forbiddenCommand: regexp.MustCompile("^Never (?:run `([^`]+)`|use `((?:" + programs + ")(?: [^`]+)?)`)" + instead),
@@ -43,7 +43,7 @@ func markCode(rule string) string {
 		size := strings.IndexAny(rest, " (`") + 1
 		if rest[0] == '`' {
 			size = strings.IndexByte(rest[1:], '`') + 2
-		} else if parts := code().span.FindStringSubmatch(rest); parts != nil && isCode(parts[2]+parts[3]) {
+		} else if parts := code().span.FindStringSubmatch(rest); parts != nil && isCode(parts[2]+parts[3]) && !isNegatedVerb(marked.String(), parts[1]) {
 			span := parts[2] + parts[3]
 			marked.WriteString(parts[1] + "`" + span + "`")
 			rest = rest[len(parts[1])+strings.Index(rest[len(parts[1]):], span)+len(span):]
@@ -57,6 +57,11 @@ func markCode(rule string) string {
 		rest = rest[size:]
 	}
 	return marked.String()
+}
+
+// isNegatedVerb tells "do not make changes" from "`go test`, not make test".
+func isNegatedVerb(before, leadIn string) bool {
+	return strings.EqualFold(leadIn, "not ") && !strings.HasSuffix(before, ", ")
 }
 
 // isCode rules out prose that is shaped like code.

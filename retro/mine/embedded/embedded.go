@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"harness/retro"
 	"harness/retro/classify"
+	"harness/retro/mine"
 	"harness/retro/session"
 )
 
@@ -21,25 +23,24 @@ func Mine(ref session.Ref, events []session.Event) []retro.Lesson {
 func MineWith(model classify.Model, ref session.Ref, events []session.Event) []retro.Lesson {
 	var lessons []retro.Lesson
 	var tracker classify.Tracker
+	setbacks := 0
 	for _, event := range events {
+		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome != "" && event.Tool.Outcome != session.Succeeded {
+			setbacks++
+		}
 		message, ok := tracker.Observe(event)
 		if !ok {
 			continue
 		}
-		result := model.Score(message)
-		if result.Class != classify.Lesson {
-			continue
-		}
-		for _, found := range statements(message.Text, result.Sentences) {
+		for _, found := range statements(message.Text, model.Score(message)) {
 			lesson := found.lesson()
+			lesson.Cost = setbacks
 			lesson.Evidence = []retro.Evidence{evidence(ref, event, found.quote)}
 			// The prompt of a headless run is a program's template more often than a person's correction.
 			lesson.Tentative = lesson.Tentative || event.Via == session.Scripted && message.First
-			if message.AfterInterrupt || message.Rejection {
-				lesson.Cost = 1
-			}
 			lessons = append(lessons, lesson)
 		}
+		setbacks = 0
 	}
 	return lessons
 }
@@ -68,8 +69,11 @@ type statement struct {
 const standing = classify.Standing | classify.Never | classify.Whenever | classify.Here | classify.Custom | classify.Remember
 
 // statements returns the sure rules in a message or, if it has none, the sentence most like a lesson.
-func statements(text string, sentences []classify.Sentence) []statement {
-	sentences = slices.DeleteFunc(sentences, func(s classify.Sentence) bool { return s.Pasted })
+func statements(text string, result classify.Result) []statement {
+	if result.Class != classify.Lesson {
+		return nil
+	}
+	sentences := slices.DeleteFunc(result.Sentences, func(s classify.Sentence) bool { return s.Pasted })
 	if len(sentences) == 0 {
 		return nil
 	}
@@ -84,7 +88,7 @@ func statements(text string, sentences []classify.Sentence) []statement {
 				i++
 			}
 		}
-		if found.sure && found.rule != "" {
+		if found.sure && found.rule != "" && mine.Said(text, found.quote) {
 			sure = append(sure, found)
 		}
 	}
@@ -92,6 +96,9 @@ func statements(text string, sentences []classify.Sentence) []statement {
 		return sure
 	}
 	best := slices.MaxFunc(sentences, func(a, b classify.Sentence) int { return cmp.Compare(a.Score, b.Score) })
+	if !mine.Said(text, best.Text) {
+		return nil
+	}
 	return []statement{{quote: best.Text, cues: best.Cues, rule: ruleOf(best.Text)}}
 }
 
@@ -104,21 +111,29 @@ func completes(s, next classify.Sentence) bool {
 
 func (s statement) lesson() retro.Lesson {
 	const maxDraft = 200
-	lesson := Stated(cmp.Or(s.rule, retro.Clip(s.quote, maxDraft)))
+	rule := cmp.Or(s.rule, retro.Clip(s.quote, maxDraft))
+	lesson := retro.Lesson{
+		ID: retro.NewID(rule), Rule: rule, Action: retro.Add, Target: retro.Agents, Recipe: recipeOf(s.rule),
+		Explicit: s.rule != "" && s.cues.Has(standing), Tentative: !s.sure,
+	}
+	if lesson.Recipe != nil {
+		lesson.Target = lesson.Recipe.Target()
+	}
 	lesson.Scope, lesson.Target = home(s.cues, lesson.Target)
-	lesson.Explicit = s.rule != "" && s.cues.Has(standing)
-	lesson.Tentative = !s.sure
 	return lesson
 }
 
-// Stated returns the lesson of a rule that is already worded, with the scope and check that its words make plain.
-func Stated(rule string) retro.Lesson {
-	lesson := retro.Lesson{ID: retro.NewID(rule), Rule: rule, Action: retro.Add, Target: retro.Agents, Explicit: true}
-	if lesson.Recipe = recipeOf(rule); lesson.Recipe != nil {
-		lesson.Target = lesson.Recipe.Target()
+// Dictated returns the lesson, without evidence, of a rule that a person wrote down on purpose. Its wording is tidied
+// only where that loses none of it.
+func Dictated(text string) retro.Lesson {
+	rule := ruleOf(strings.ReplaceAll(text, ". ", "; "))
+	if rule == "" || len(retro.MeaningOf(rule).Terms()) < len(retro.MeaningOf(grammar().asides.apply(text)).Terms()) {
+		rule = capitalise(markCode(text))
+		if last, _ := utf8.DecodeLastRuneInString(rule); !strings.ContainsRune(".!?。！？", last) {
+			rule += fullStop(rule)
+		}
 	}
-	lesson.Scope, lesson.Target = home(classify.CuesOf(rule), lesson.Target)
-	return lesson
+	return statement{rule: rule, cues: classify.CuesOf(text) | standing, sure: true}.lesson()
 }
 
 // home keeps what is about one person or one machine out of the shared repository.

@@ -21,7 +21,7 @@ var foreign = sync.OnceValue(func() foreignPatterns {
 		leadIn: anyCase(`^(?:(?:no|não|non|nein|нет|ok|vale|sí|sim|oui|ja|да|por favor|bitte|recuerda|merk dir|запомни|` +
 			`不|不对|好的?|记住|記住|另外|いや|違う|あと|覚えておいて)[,:，：、] ?|以[后後][,，]?|[请請]|今後は|bitte |por favor )+`),
 		unfit: anyCase(start + `eso|esto|aquí|yo|dije|isso|isto|aqui|eu|falei|ça|cela|ici|je|das hier|dies|hier|ich|это|тут|здесь|я|` +
-			`mierda|joder|porra|merda|putain|merde|scheiße|блин` + end + `|[这這那][^个個]|[这這那][个個][^项專]|它|你|我[^们們]|それ|これ|あれ|その|ここ|言っ|妈的|://|\]\(|[#@~]`),
+			`mierda|joder|porra|merda|putain|merde|scheiße|блин` + end + `|[这這那][^个個]|[这這那][个個][^项專]|它|你|我[^们們]|それ|これ|あれ|その|ここ|言っ|再次|一遍|妈的|://|\]\(|[#@~]`),
 	}
 })
 
@@ -35,15 +35,22 @@ func isUnspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragan
 // foreignRule keeps a rule in its own language. With no grammar to reword it, the sentence must be short, and a rule as it stands.
 func foreignRule(sentence string, cues classify.Cue) string {
 	rule := strings.TrimRight(foreign().leadIn.ReplaceAllString(sentence, ""), ".!。！ ")
-	limit, stop := 120, "."
+	limit := 120
 	if strings.ContainsFunc(rule, isUnspaced) {
 		// "Answer me" is whole without its object.
-		rule, limit, stop = strings.TrimSuffix(rule, "我"), 50, "。"
+		rule, limit = strings.TrimSuffix(rule, "我"), 50
 	}
 	complaint := classify.CuesOf(rule).Has(classify.Habit | classify.Reminder | classify.Challenge | classify.Failure | classify.Anger)
 	if rule == "" || utf8.RuneCountInString(rule) > limit || complaint || foreign().unfit.MatchString(rule) ||
 		strings.Count(rule, "`")%2 == 1 || !isGeneral(rule, cues) {
 		return ""
 	}
-	return capitalise(markCode(rule)) + stop
+	return markCode(rule)
+}
+
+func fullStop(rule string) string {
+	if strings.ContainsFunc(rule, isUnspaced) {
+		return "。"
+	}
+	return "."
 }

@@ -13,7 +13,7 @@ const verbs = `accept|activate|add|address|adhere|allow|amend|annotate|answer|ap
 	`fix|follow|force|force-push|format|generate|give|go|guess|handle|hard-?code|hide|ignore|implement|import|include|inject|install|introduce|` +
 	`keep|kill|launch|leave|limit|link|lint|list|load|log|look|maintain|make|mark|match|mention|merge|mix|mock|modify|move|mutate|name|nest|open|` +
 	`overwrite|pass|pin|pipe|place|prefer|prefix|preserve|print|publish|pull|push|put|quote|raise|read|rebase|rebuild|refactor|reference|reformat|` +
-	`regenerate|reinvent|release|rely|remove|rename|repeat|replace|reply|report|request|reset|respect|respond|restart|return|reuse|review|` +
+	`regenerate|reinvent|release|rely|remove|rename|round|repeat|replace|reply|report|request|reset|respect|respond|restart|return|reuse|review|` +
 	`rewrite|run|save|say|search|send|separate|set|ship|sign|silence|skip|sort|source|speak|specify|split|squash|stage|start|stash|stay|stick|store|` +
 	`suppress|swallow|switch|sync|tag|talk|target|test|throw|touch|track|treat|trust|try|update|upgrade|use|validate|verify|wait|work|wrap|write`
 
@@ -55,7 +55,7 @@ type english struct {
 	// openings turn the ways of opening a rule into the imperative, and impersonal takes the speaker out of the rest.
 	openings, impersonal rewrites
 
-	separator, verb, command, requirement, condition, conditional, exception, sequel, fact, habit, ban, unfit *regexp.Regexp
+	separator, verb, command, requirement, condition, conditional, exception, sequel, remark, choice, fact, habit, ban, unfit *regexp.Regexp
 }
 
 // grammar is compiled on first use, which in most sessions is never.
@@ -69,12 +69,13 @@ var grammar = sync.OnceValue(func() *english {
 			`\b(do|should|must|can)n'?t\b`, `${1}n't`,
 			`\blets\b`, `let's`,
 			`\b(?:f+u+c+k+ing?|freaking|(?:god)?damn(?:ed)?|bloody|stupid|kindly) `, ``,
-			`,? ?\b(?:please|pls|plz|ffs|wtf|omg|omfg|dammit)\b`, ``,
-			`(?:,? (?:thanks|thank you|thx|lol|dude|bro|though)|, (?:ok|okay|man|(?:as |like )?i (?:said|told you)))*[.!… ]*$`, ``,
+			` ?\b(?:please|pls|plz|ffs|wtf|omg|omfg|dammit)\b`, ``,
+			`(?:,? (?:thanks|thank you|thx|lol|dude|bro|though)|, (?:ok|okay|man|(?:as |like )?i (?:said|told you)))*[.,!… ]*$`, ``,
 		),
 		leadIns: anyCase(`^(?:(?:and|but|so|also|just|oh|ok|okay|yes|yeah|hey|btw|fyi|well|actually|again|plus|then|dude|jesus|ugh|seriously|` +
 			`from now on|going forward|moving forward|in (?:the )?future|next time|as (?:a rule|always)|in general|for future reference|for the record|` +
 			`(?:as |like )?i(?:'ve| have| already)* (?:said|told you)(?: before| to)?|(?:remember|keep in mind|note|don't forget)(?: that| to| this)?|` +
+			`(?:add|note|put|write|save)(?: a (?:note|line|rule))? (?:to|in) (?:the )?(?:claude\.md|agents\.md|your memory|memory) that|` +
 			`in ` + project + `)(?: +|$))+`),
 		openings: newRewrites(
 			`^(?:make sure|be sure|ensure)(?: that)? (?:to|you|we) `, ``,
@@ -92,6 +93,8 @@ var grammar = sync.OnceValue(func() *english {
 			`^(?:don't|do not) ever |^never,? ever `, `never `,
 			`^(?:don't|not to) `, `do not `,
 			`^(always|never|do not) (?:remember to|make sure (?:to|you)|just) `, `$1 `,
+			`^(?:the )?tests (?:are )?run (with|in|inside|via|through|from) `, `always run the tests $1 `,
+			`^avoid to `, `do not `,
 			`^(?:never|do not) forget to `, `always `,
 		),
 		impersonal: newRewrites(
@@ -101,22 +104,25 @@ var grammar = sync.OnceValue(func() *english {
 			`\b(ask|asking) me\b`, `$1`,
 			`\bwithout my\b`, `without`,
 			`\b(answer|reply|respond|talk|speak)(?: to)? me\b`, `$1`,
-			`\bour\b`, `the project's`,
+			`\b(use|follow|with|through|in|from) our\b`, `$1 the project's`,
 			`\bdon't\b`, `do not`,
 		),
 		separator:   anyCase(`[,;:] | [-–—]+ |—|\.{2,} ?|( (?:and|but|so) )(?:always|never|don't|do not|remember|make sure)\b`),
 		verb:        anyCase(`^(?:` + verbs + `)$`),
-		command:     anyCase(`^(?:(?:always|never|do not) \pL[\pL-]*[^s ]|(?:only )?(?:` + verbs + `)|be) \S`),
-		requirement: anyCase(`^(?:[^ ]+ ){1,6}(?:(?:should|must)(?:n't)? \pL|(?:belongs?|go) (?:in|under) )`),
+		command:     anyCase(`^(?:always |never |do not |only )?(?:` + verbs + `|be) \S|^(?:always|never|do not) \pL+(?:[^sdgn ]|[^e ][dn]|[^n ]g) \S`),
+		requirement: anyCase(`^(?:[^ ]+ ){1,6}(?:(?:should|must)(?:n't)? \pL|(?:belongs?|go|live) (?:in|under) )|^(?:every|each|all) (?:[^ ]+ ){1,3}needs? `),
 		condition:   anyCase(`^` + condition),
 		conditional: anyCase(`^(` + condition + `(?: [^ ]+)*? (?:[^ ]{4,}|pr|bug|api)) ((?:always|never|don't|do not|make sure|run|use|write|ask|check|update|add|put|keep) .*)`),
 		exception:   anyCase(`^(?:unless|except|only (?:if|when|for)|but only|apart from|other than)\b`),
 		sequel:      anyCase(`^(?:not|never|no|or|nor|instead of|rather than|e\.g\.|such as|like) \S|^(?:and )?[^ ]+(?: (?:and|or) [^ ]+)?$`),
-		fact:        anyCase(`^(?:the )?([^ ]+(?: (?:file|folder|directory))?) (?:is|are) ((?:auto-?)?generated(?: (?:by|from) .+)?|vendored|read-only|deprecated)$`),
+		remark:      anyCase(`^(?:and |but )?(?:i|we|you|it|that|this|there|they|because|since|as|so|otherwise|the|my|its|thats|theres|nobody)\b|^(?:[^ ]+ ){1,2}(?:is|are|has)\b`),
+		choice:      anyCase(`^(?:use|prefer) [^ ]+(?:, not| instead of| rather than| over) [^ ]+$`),
+		fact:        anyCase(`^((?:the )?[^ ]+(?: (?:file|folder|directory))?) (?:is|are) ((?:auto-?)?generated(?: (?:by|from) .+)?|vendored|read-only|deprecated)$`),
 		habit:       anyCase(`^(?:stop|quit) (\pL+)ing (.+)`),
 		ban:         anyCase(`^no (?:more )?((?:[^ ]+ ){0,2}[^ ]+(?: (?:in|on|without|outside|for) .+)?)$`),
-		unfit: anyCase(`\b(?:i|me|my|mine|we|us|let's|u|ur|here|above|below|now|yet|still|same|the other|the rest|maybe|probably|etc|stuff|` +
+		unfit: anyCase(`\b(?:i|me|my|mine|we|us|our|let's|u|ur|here|above|below|now|yet|still|same|the other|the rest|maybe|probably|etc|stuff|` +
 			`shit\w*|fuck\w*|crap\w*|idiot\w*|hell|damn|was|were|did|didn't)\b|\bthe (?:first|second|third|last|previous)\b|` +
+			`\bnot (?:need|want|know|have|think|see|like|care|understand|remember|mind|worry|bother|seem)\b|^(?:` + verbs + `) you\b|^your |[,;] you\b|\b(?:says|said|whatever|too$|as well$)|\((?:[^ ]+ ){5}|:$|  |` +
 			`[?!…]|://|\]\(|(?:^| )[~#]|\[\pL+[\]:]|\b(?:option|step|phase|line|item|task|issue|pr) \d`),
 	}
 })

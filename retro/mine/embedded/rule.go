@@ -8,6 +8,7 @@ import (
 
 	"harness/retro"
 	"harness/retro/classify"
+	"harness/retro/mine"
 )
 
 const maxRuleWords = 28
@@ -20,19 +21,34 @@ func ruleOf(sentence string) string {
 	if cues.Has(classify.Question | classify.ForNow) {
 		return ""
 	}
+	var rule string
 	if isForeign(sentence) {
-		return foreignRule(sentence, cues)
+		rule = foreignRule(sentence, cues)
+	} else {
+		rule = grammar().rule(sentence)
 	}
-	g := grammar()
+	if rule == "" {
+		return ""
+	}
+	if rule = capitalise(rule) + fullStop(rule); mine.CheckRule(rule) != nil {
+		return ""
+	}
+	return rule
+}
+
+// rule returns the first rule among a sentence's clauses.
+func (g *english) rule(sentence string) string {
 	clauses := g.clauses(g.asides.apply(sentence))
-	for i := range clauses {
-		rule := g.ruleAt(clauses, i)
-		if rule == "" {
-			continue
+	said := classify.CuesOf(sentence) & classify.Custom
+	for i, c := range clauses {
+		said |= classify.CuesOf(c.text)
+		rule := markCode(lowerShouts(g.impersonal.apply(g.ruleAt(clauses, i))))
+		if g.standsAlone(rule) && isGeneral(rule, said|classify.CuesOf(rule)) {
+			return rule
 		}
-		rule = markCode(lowerShouts(g.impersonal.apply(rule)))
-		if g.standsAlone(rule) && isGeneral(rule, cues) {
-			return capitalise(rule) + "."
+		if i > 0 && g.condition.MatchString(g.bare(clauses[i-1].text)) {
+			// The clauses that follow depend on a condition that could not be worded.
+			break
 		}
 	}
 	return ""
@@ -41,9 +57,12 @@ func ruleOf(sentence string) string {
 // isGeneral tells a rule from an order such as "update the changelog" or "don't move the button".
 func isGeneral(rule string, said classify.Cue) bool {
 	cues := classify.CuesOf(rule)
-	normative := said.Has(standing) || cues.Has(classify.Prohibit|classify.Prefer|classify.Must|classify.Use|classify.Tone)
-	aboutWork := cues.Has(classify.Work) || strings.Contains(rule, "`")
-	return normative && (aboutWork || said.Has(standing) && !cues.Has(classify.Product))
+	const demanding = classify.Prohibit | classify.Prefer | classify.Must | classify.Use | classify.Universal | classify.Layout | classify.Tone
+	normative := said.Has(standing) || cues.Has(demanding) && !cues.Has(classify.Request)
+	aboutWork := cues.Has(classify.Work) || strings.Contains(rule, "`") || grammar().choice.MatchString(rule)
+	// "Add that to CLAUDE.md" asks for a rule and is not one.
+	aboutRules := cues.Has(classify.RuleFile) && cues.Has(classify.Record) && !cues.Has(classify.Whenever|classify.Standing|classify.Never)
+	return normative && !aboutRules && (aboutWork || said.Has(standing&^classify.Remember) && !cues.Has(classify.Product))
 }
 
 // clause is a part of a sentence, with the mark or conjunction that joined it to the part before.
@@ -76,32 +95,52 @@ func (g *english) ruleAt(clauses []clause, i int) string {
 		return ""
 	}
 	if i > 0 {
-		before := g.bare(clauses[i-1].text)
-		if fact := g.fact.FindStringSubmatch(before); fact != nil && strings.Contains(rule+" ", " it ") {
-			subject := before[:strings.Index(before, fact[1])+len(fact[1])]
-			rule = strings.TrimSpace(strings.Replace(rule+" ", " it ", " "+subject+" ", 1)) + "; it is " + fact[2]
-		} else if g.condition.MatchString(before) {
-			rule = before + ", " + lowerFirst(rule)
-		}
+		rule = g.after(g.bare(clauses[i-1].text), clauses[i].joint, rule)
 	}
 	for _, next := range clauses[i+1:] {
 		switch order := g.imperative(next.text); {
+		case rule == "" || g.bare(next.text) == "":
 		case g.exception.MatchString(next.text) || g.condition.MatchString(next.text) && order == "":
 			// Without its limit the rule would say more than the person did.
 			rule += ", " + lowerFirst(next.text)
-		case g.bare(next.text) == "":
-		case order != "" && !strings.HasPrefix(next.text, "no ") && g.standsAlone(g.impersonal.apply(rule+"; "+order)):
-			rule += "; " + lowerFirst(order)
-		case next.joint == ", " && g.sequel.MatchString(next.text):
+		case next.joint == ", " && g.sequel.MatchString(next.text) && (order == "" || !g.verb.MatchString(strings.Fields(next.text)[1])):
 			rule += ", " + next.text
-		case next.joint == ": ":
-			// What the colon announces is the substance of the rule.
-			return ""
-		default:
+		case order != "" && g.standsAlone(g.impersonal.apply(rule+"; "+order)):
+			rule += jointBefore(next) + lowerFirst(order)
+		case g.remark.MatchString(next.text) || next.joint != ", " && next.joint != ": " && next.joint != " but ":
 			return rule
+		default:
+			// The rule goes on in words that cannot be read, and half of it could mislead.
+			return ""
 		}
 	}
 	return rule
+}
+
+// after returns a rule with what it needs from the clause before it, or "" if it cannot do without that clause.
+func (g *english) after(before, joint, rule string) string {
+	fact := g.fact.FindStringSubmatch(before)
+	switch {
+	case fact != nil && strings.Contains(rule+" ", " it "):
+		return strings.TrimSpace(strings.Replace(rule+" ", " it ", " "+fact[1]+" ", 1)) + "; it is " + fact[2]
+	case g.condition.MatchString(before) && g.imperative(before) == "":
+		return before + ", " + lowerFirst(rule)
+	case slices.Contains([]string{" and ", " but "}, joint) && g.imperative(before) == "" && len(strings.Fields(before)) > 3:
+		// In "the flag is set but never read" the subject carries over.
+		return ""
+	}
+	return rule
+}
+
+// jointBefore keeps the words that chain steps, and joins other commands with a semicolon.
+func jointBefore(next clause) string {
+	switch first, _, _ := strings.Cut(next.text, " "); {
+	case first == "then":
+		return ", then "
+	case first == "and" || next.joint == " and ":
+		return " and "
+	}
+	return "; "
 }
 
 // imperative returns a clause as a command or a requirement, or "" if it is neither.
@@ -154,7 +193,9 @@ func (g *english) standsAlone(rule string) bool {
 	}
 	prose := strings.ToLower(strings.Join(spans, ""))
 	words := strings.Fields(strings.NewReplacer(",", " ,", ";", " ,", "'s", "").Replace(prose))
-	if len(words) < 2 || len(words) > maxRuleWords || g.unfit.MatchString(prose) || isLink(words[len(words)-1]) {
+	// "Do not X" and "Use X" say too little unless X is a name.
+	bare := len(spans) == 1 && len(strings.Fields(strings.TrimPrefix(prose, "do "))) < 3 && !classify.CuesOf(rule).Has(classify.Tool|classify.Branching|classify.Craft)
+	if bare || len(words) < 2 || len(words) > maxRuleWords || g.unfit.MatchString(prose) || isLink(words[len(words)-1]) {
 		return false
 	}
 	for i := range words {
@@ -177,8 +218,8 @@ func (g *english) dangles(words []string, i int) bool {
 		if words[i] == "one" && i+1 < len(words) && words[i+1] != "," && !isLink(words[i+1]) || words[i] == "there" && i == 0 {
 			return false
 		}
-		// A later clause may point back at an earlier one.
-		return i < 3 || !slices.ContainsFunc(words[2:i], opensClause)
+		// A later clause may point back at an earlier one, and a requirement at its subject.
+		return i < 3 || !slices.ContainsFunc(words[2:i], opensClause) && (words[i] != "their" || !slices.Contains(words[:i], "must"))
 	}
 	return false
 }
