@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"harness/retro"
 	"harness/retro/provenance"
@@ -40,8 +41,8 @@ func (t *trial) proveLinter(ctx context.Context) error {
 	if err := t.linkModules(ctx); err != nil {
 		return err
 	}
-	l := &linterTrial{t, check}
-	base, err := l.lint(ctx, nil, true)
+	l := &linterTrial{trial: t}
+	base, err := l.adopt(ctx, check)
 	if err != nil {
 		return err
 	}
@@ -67,6 +68,21 @@ func (t *trial) proveLinter(ctx context.Context) error {
 	return l.catchOne(ctx, examples)
 }
 
+// adopt makes the check the change under proof, and lints the base commit with it.
+func (l *linterTrial) adopt(ctx context.Context, check *linter.Check) (linting, error) {
+	change, err := route.LinterChange(l.repo, l.change.Lesson, check)
+	if err != nil {
+		return linting{}, err
+	}
+	l.check, l.change.Edits, l.change.Check = check, change.Edits, change.Check
+	for _, formatter := range check.Formatters() {
+		if err := l.format(ctx, formatter); err != nil {
+			return linting{}, err
+		}
+	}
+	return l.lint(ctx, nil, true)
+}
+
 // passBase makes sure that merging leaves the linter green, with a baseline if the base commit needs one.
 func (l *linterTrial) passBase(ctx context.Context, base linting) (err error) {
 	if broken := filesOf(base.ours); len(broken) > 0 {
@@ -87,20 +103,18 @@ func (l *linterTrial) baseline(ctx context.Context, files []string) (linting, er
 	if err != nil {
 		return linting{}, err
 	}
-	if l.change, err = route.LinterChange(l.repo, l.change.Lesson, check); err != nil {
-		return linting{}, err
-	}
-	l.check = check
-	base, err := l.lint(ctx, nil, true)
+	base, err := l.adopt(ctx, check)
 	if err == nil && len(base.ours) > 0 {
 		err = fmt.Errorf("%s still reports %s", check.Tool, base.ours[0].Path)
 	}
 	return base, err
 }
 
-// nothingElseWoke checks that the rule's other findings are as old as the base commit.
+// nothingElseWoke checks that the rule's other findings, and any in the edited files, are as old as the base commit.
 func (l *linterTrial) nothingElseWoke(ctx context.Context, after linting) error {
-	suspects := slices.DeleteFunc(slices.Clone(after.others), func(f linter.Finding) bool { return f.Rule != l.check.Rule })
+	suspects := slices.DeleteFunc(slices.Clone(after.others), func(f linter.Finding) bool {
+		return f.Rule != l.check.Rule && !slices.Contains(l.change.Paths(), f.Path)
+	})
 	if len(suspects) == 0 {
 		return nil
 	}
@@ -110,7 +124,7 @@ func (l *linterTrial) nothingElseWoke(ctx context.Context, after linting) error 
 	}
 	for _, finding := range suspects {
 		if !slices.Contains(before.others, finding) {
-			return fmt.Errorf("the edit would also turn on other checks of %s, which %s fails", l.check.Rule, finding.Path)
+			return fmt.Errorf("after the edit, %s would fail on %s for another reason", finding.Rule, finding.Path)
 		}
 	}
 	return nil
@@ -171,8 +185,9 @@ func (l *linterTrial) catch(ctx context.Context, example *linter.Example) (err e
 	}
 	l.step("bad example, before the edit", before.command, before.verdict())
 	l.step("bad example, after the edit", after.command, "fails: "+l.check.Rule+": "+retro.Clip(l.scrub(after.ours[0].Message), 300))
-	if example.Code != "" {
-		l.note("The bad example is %s.", provenance.Code(retro.Clip(example.Code, 160)))
+	if l.change.Lesson.Recipe.Kind != retro.EnableRule { // only then is the example ours, and one line
+		code := strings.Split(strings.TrimSpace(string(example.Content)), "\n")
+		l.note("The bad example is %s.", provenance.Code(code[len(code)-1]))
 	}
 	return nil
 }

@@ -169,7 +169,7 @@ func TestRuffProofs(t *testing.T) {
 		{name: "import", recipe: ban("requests"), diff: `extend-select = ["TID251"]`, proof: "100% safe"},
 		{name: "call with a baseline", files: files{"old.py": "import os\n\nos.system('ls')\n", "app/[id].py": "from os import system\n"}, recipe: banCall("os.system"), proof: "Baselined 2 files"},
 		{name: "built-in in two folders", files: files{"cli.py": "print(1)\n"}, recipe: banCall("print", "app", "web"), diff: `"!{app/**,web/**}" = ["T201"]`},
-		{name: "rule from its own documentation", recipe: enable("PTH109"), proof: "os.getcwd()"},
+		{name: "rule from its own documentation", recipe: enable("PTH109"), proof: "`os.getcwd()` should be"},
 		{name: "ignored rule", files: files{"ruff.toml": "[lint]\nselect = [\"B\"]\nignore = [\"B006\"]\n"}, recipe: enable("B006"), diff: "+ignore = []"},
 		{name: "preview mode", files: files{"ruff.toml": "preview = true\n"}, recipe: ban("requests")},
 		{name: "old keys", files: files{".ruff.toml": "select = [\"E\"]\n"}, recipe: ban("requests"), diff: `+select = ["E", "TID251"]`},
@@ -194,6 +194,10 @@ func TestESLintProofs(t *testing.T) {
 			"eslint.config.js": "export default [{ rules: { 'no-restricted-imports': ['error', 'moment'] } }];\n", "src/old.js": "import 'lodash';\n"}},
 		{name: "options of a shared configuration", recipe: ban("lodash"), declined: "shared configuration", files: files{
 			"eslint.config.js": shared, "shared.js": "export default [{ rules: { 'no-restricted-imports': ['error', 'moment'] } }];\n"}},
+		{name: "layout rule on the configuration itself", recipe: banCall("JSON.parse"), diff: `"JSON"`, files: files{
+			"eslint.config.js": "// Don't, won't, can't, isn't.\nexport default [{ rules: { quotes: 2 } }];\n"}},
+		{name: "other rule on the configuration itself", recipe: ban("lodash"), declined: "max-lines would fail on eslint.config.js", files: files{
+			"eslint.config.js": "export default [\n  { rules: { 'max-lines': [2, 5] } },\n];\n"}},
 		{name: "missing plugin", files: files{"eslint.config.js": "import p from 'eslint-plugin-gone';\nexport default [p];\n"}, recipe: ban("lodash"), declined: "eslint-plugin-gone"},
 	})
 	runLinterCases(t, files{".eslintrc.json": "{\n  \"root\": true\n}\n", "lib/a.js": "module.exports = 1;\n", "lib/b.js": ""}, []linterCase{
@@ -202,10 +206,32 @@ func TestESLintProofs(t *testing.T) {
 	})
 }
 
+func TestPrettierLaysOutTheEditOnlyInAFileThatFollowsIt(t *testing.T) {
+	needLinter(t, "eslint")
+	needLinter(t, "prettier")
+	runLinterCases(t, files{"package.json": `{"type": "module", "devDependencies": {"prettier": "3"}}`, "a.js": ""}, []linterCase{
+		{name: "follows", files: files{"eslint.config.js": "export default [{}];\n"}, recipe: ban("lodash"), diff: "+export default [\n+  {},\n"},
+		{name: "does not", files: files{"eslint.config.js": "export default [{}]\n"}, recipe: ban("lodash"), diff: "+export default [{}, { rules"},
+	})
+}
+
+func TestASecondCheckIsProvedOnTopOfTheFirst(t *testing.T) {
+	needLinter(t, "biome")
+	base := routetest.Repo(files{"biome.json": "{}\n", "a.ts": ""})
+	repo := base
+	for _, call := range []string{"JSON.parse", "Math.random"} {
+		change, _, err := proveRecipe(t, linterProver(base), repo, banCall(call))
+		if err != nil {
+			t.Fatalf("%s: %v", call, err)
+		}
+		repo = repo.With(change.Edits...)
+	}
+}
+
 func TestBiomeProofs(t *testing.T) {
 	needLinter(t, "biome")
 	runLinterCases(t, files{"biome.jsonc": "{\n\t// Ours.\n\t\"linter\": { \"enabled\": true }\n}\n", "src/a.ts": "export const a = 1;\n", "src/b.ts": ""}, []linterCase{
-		{name: "import", recipe: ban("lodash"), proof: "100% safe"},
+		{name: "import, in Biome's layout", recipe: ban("lodash"), diff: "\t\t\t\t\t\"level\": \"error\",\n", proof: "100% safe"},
 		{name: "import with a baseline", files: files{"src/[id].ts": "import \"lodash\";\n"}, recipe: ban("lodash"), proof: "Baselined 1 file"},
 		{name: "global", recipe: banCall("fetch"), diff: "deniedGlobals"},
 		{name: "call", recipe: banCall("JSON.parse"), diff: "+++ b/.biome/no-JSON-parse.grit", proof: "100% safe"},

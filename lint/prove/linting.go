@@ -1,9 +1,11 @@
 package prove
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,13 +25,8 @@ type linting struct {
 
 // lint runs the linter on an example, or with nil on the repository, with or without the edit.
 func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited bool) (linting, error) {
-	for _, edit := range l.change.Edits {
-		if !edited && edit.Before != nil {
-			edit.After = edit.Before
-		}
-		if err := l.write(ctx, edit); err != nil {
-			return linting{}, err
-		}
+	if err := l.writeConfig(ctx, edited); err != nil {
+		return linting{}, err
 	}
 	var result linting
 	var shown []string
@@ -59,6 +56,49 @@ func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited 
 	}
 	result.command = strings.Join(shown, " && ")
 	return result, nil
+}
+
+func (l *linterTrial) writeConfig(ctx context.Context, edited bool) error {
+	edits := slices.Clone(l.change.Edits)
+	for i, edit := range edits {
+		if !edited && edit.Before != nil {
+			edits[i].After = edit.Before
+		}
+	}
+	return l.write(ctx, edits...)
+}
+
+// format lets a formatter lay out the edit, if it leaves the file as it was before the edit alone. So a repository
+// that checks its formatting stays green, and one that does not gets no unrelated lines.
+func (l *linterTrial) format(ctx context.Context, formatter linter.Command) error {
+	after, err := l.formatted(ctx, formatter, true)
+	if err != nil || bytes.Equal(after[0], l.change.Edits[0].After) && len(after) == 1 {
+		return err
+	}
+	before, err := l.formatted(ctx, formatter, false)
+	if err != nil || !bytes.Equal(before[0], l.change.Edits[0].Before) {
+		return err
+	}
+	for i := range l.change.Edits {
+		l.change.Edits[i].After = after[i]
+	}
+	return nil
+}
+
+// formatted returns the content of each edited file, the configuration first, after a formatter has run.
+func (l *linterTrial) formatted(ctx context.Context, formatter linter.Command, edited bool) (contents [][]byte, err error) {
+	if err := l.writeConfig(ctx, edited); err != nil {
+		return nil, err
+	}
+	_, _ = l.exec(ctx, formatter) // one that is missing or fails changes nothing
+	for _, name := range l.change.Paths() {
+		content, err := os.ReadFile(filepath.Join(l.root(), name))
+		if err != nil {
+			return nil, err
+		}
+		contents = append(contents, content)
+	}
+	return contents, nil
 }
 
 func (l *linterTrial) exec(ctx context.Context, cmd linter.Command) (outcome, error) {

@@ -3,6 +3,7 @@ package prove
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,7 +30,22 @@ func (t *trial) scratch(ctx context.Context) (string, error) {
 	if err := t.Export(ctx, t.root()); err != nil {
 		return "", fmt.Errorf("export the base commit: %w", err)
 	}
-	return t.root(), nil
+	return t.root(), t.addPlanned(ctx)
+}
+
+// addPlanned writes the new files of earlier changes in the plan, to which an edited file may refer.
+func (t *trial) addPlanned(ctx context.Context) error {
+	for _, name := range t.repo.Paths() {
+		if _, err := os.Lstat(filepath.Join(t.root(), name)); err == nil {
+			continue
+		}
+		if content, err := fs.ReadFile(t.repo, name); err == nil { // a submodule has none
+			if err := t.write(ctx, route.Edit{Path: name, After: content}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (t *trial) root() string { return filepath.Join(t.temp, "base") }

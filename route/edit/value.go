@@ -47,7 +47,7 @@ func bare(value any) (_ any, comment string) {
 	switch v := value.(type) {
 	case Commented:
 		value, _ = bare(v.Value)
-		return value, strings.Join(strings.Fields(v.Comment), " ")
+		return value, strings.Join(strings.FieldsFunc(v.Comment, func(r rune) bool { return r == ' ' || unprintable(r) }), " ")
 	case []string:
 		items := make([]any, len(v))
 		for i, item := range v {

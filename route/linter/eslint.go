@@ -3,7 +3,6 @@ package linter
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func newESLintBlock(at edit.Path, block map[string]any) eslintBlock {
 	globs, isList := block["files"].([]any)
 	partial := func(glob any) bool { return !matches(`^\*\*/\*\.[^./]+$`, fmt.Sprint(glob)) }
 	everywhere := block["files"] == nil || isList && !slices.ContainsFunc(globs, partial)
-	return eslintBlock{at, rules, everywhere && block["ignores"] == nil && block["excludedFiles"] == nil}
+	return eslintBlock{at, rules, at == nil || everywhere && block["ignores"] == nil && block["excludedFiles"] == nil}
 }
 
 // setting returns the blocks that set a rule. seen is false if the file also names the rule where it cannot be edited.
@@ -80,56 +79,7 @@ func (e *eslint) setting(rule string) (blocks []eslintBlock, seen bool) {
 	return blocks, mentions <= len(blocks)
 }
 
-// restriction is one way to forbid something: an entry in the options of a core rule.
-type restriction struct {
-	rule  string
-	entry edit.Map
-}
-
-// restrictions lists the rule that is made for the recipe, if one is, and then the rule that can forbid anything.
-func (e *eslint) restrictions() []restriction {
-	by := func(rule string, pairs ...any) restriction {
-		return restriction{"no-restricted-" + rule, fields(append(pairs, "message", e.message)...)}
-	}
-	syntax := func(format string, args ...any) restriction {
-		return by("syntax", "selector", fmt.Sprintf(format, args...))
-	}
-	parts := strings.Split(e.value, ".")
-	switch {
-	case e.kind == retro.ForbidImport && e.usesRequire():
-		return []restriction{syntax("CallExpression[callee.name='require'][arguments.0.value='%s']", e.value)}
-	case e.kind == retro.ForbidImport:
-		return []restriction{by("imports", "name", e.value), syntax("ImportDeclaration[source.value='%s']", e.value)}
-	case isBrowserOrNodeGlobal(e.value):
-		return []restriction{by("globals", "name", e.value), syntax(":matches(CallExpression, NewExpression)[callee.name='%s']", e.value)}
-	case len(parts) == 1:
-		return []restriction{syntax("CallExpression[callee.name='%s']", e.value)}
-	case len(parts) == 2 && parts[0] == "":
-		return []restriction{by("properties", "property", parts[1]), syntax("MemberExpression[property.name='%s']", parts[1])}
-	}
-	selector, at := "MemberExpression", ""
-	for _, name := range slices.Backward(parts[1:]) {
-		selector, at = selector+"["+at+"property.name='"+name+"']", at+"object."
-	}
-	general := syntax("%s[%sname='%s']", selector, at, parts[0])
-	if len(parts) > 2 {
-		return []restriction{general}
-	}
-	return []restriction{by("properties", "object", parts[0], "property", parts[1]), general}
-}
-
-func isBrowserOrNodeGlobal(name string) bool {
-	return slices.Contains(strings.Fields(`alert atob btoa Buffer confirm console Date document eval event fetch isFinite isNaN
-		localStorage parseFloat parseInt process prompt sessionStorage setInterval setTimeout window XMLHttpRequest`), name)
-}
-
-// usesRequire reports whether the code is CommonJS, whose imports no-restricted-imports does not see.
-func (e *eslint) usesRequire() bool {
-	code, _ := fs.ReadFile(e.tree, e.samples()[0]) // without code, modules are the default
-	return matches(`\brequire\(|\bmodule\.exports\b`, string(code)) && !matches(`(?m)^(import|export)\b`, string(code))
-}
-
-// edit never sets a rule that the file sets already, because later options replace earlier ones.
+// edit adds the entry to every setting of the rule, because later options replace earlier ones.
 func (e *eslint) edit() error {
 	if e.kind == retro.EnableRule {
 		return e.enableRule()
@@ -138,57 +88,65 @@ func (e *eslint) edit() error {
 	var taken []string
 	for _, r := range e.restrictions() {
 		e.Rule = r.rule
-		blocks, seen := e.setting(r.rule)
-		if seen && len(blocks) == 0 {
-			e.addRule([]any{"error", r.entry}, len(e.blocks), "")
-			return nil
-		}
-		if seen && len(blocks) == 1 && blocks[0].everywhere {
-			if done, err := e.extend(blocks[0], r); done {
-				return err
-			}
+		if done, err := e.restrict(r); done {
+			return err
 		}
 		taken = append(taken, r.rule)
 	}
 	return fmt.Errorf("one more setting of %s would replace the options that it has there", strings.Join(taken, " or "))
 }
 
-// extend adds an entry to a rule's options, if they are written out and the entry is to hold wherever they do.
-func (e *eslint) extend(block eslintBlock, r restriction) (done bool, err error) {
-	at := block.at.To("rules", r.rule)
-	setting, _ := block.rules[r.rule].([]any)
-	if len(setting) == 0 || !isError(setting[0]) {
+// restrict is not done if a setting of the rule cannot take the entry, or would take it where it must not hold.
+func (e *eslint) restrict(r restriction) (done bool, err error) {
+	blocks, seen := e.setting(r.rule)
+	if !seen || len(blocks) > 0 && e.narrowed() {
 		return false, nil
 	}
-	entries := setting[1:]
-	if r.rule == "no-restricted-imports" && len(entries) == 1 {
-		if options, ok := entries[0].(map[string]any); ok && options["name"] == nil {
-			if entries, ok = options["paths"].([]any); !ok && options["paths"] != nil {
-				return false, nil
-			}
-			at = at.To(1, "paths")
-		} else if strings.HasPrefix(fmt.Sprint(entries[0]), "${") {
+	var lists []edit.Path
+	for _, block := range blocks {
+		if setting := block.rules[r.rule]; !block.everywhere && (setting == "off" || setting == 0.0) {
+			continue // an exception that holds for the new entry too
+		}
+		at, entries, ok := block.entries(r.rule)
+		if !ok {
 			return false, nil
 		}
+		if block.everywhere && slices.ContainsFunc(entries, r.repeats) {
+			return true, e.errEnforced()
+		} else if !slices.ContainsFunc(entries, r.repeats) {
+			lists = append(lists, at)
+		}
 	}
-	if slices.ContainsFunc(entries, r.repeats) {
-		return true, e.errEnforced()
-	}
-	if !e.narrowed() {
+	for _, at := range lists {
 		e.doc.append(at, r.entry)
 	}
-	return !e.narrowed(), nil
+	if len(blocks) == 0 {
+		e.addRule([]any{"error", r.entry}, len(e.blocks), "")
+	} else if !slices.ContainsFunc(blocks, func(b eslintBlock) bool { return b.everywhere }) {
+		e.addRule([]any{"error", r.entry}, blocks[0].index(), "")
+	}
+	return true, nil
 }
 
-// repeats reports whether an existing entry forbids the same thing.
-func (r restriction) repeats(entry any) bool {
-	known, ok := entry.(map[string]any)
-	if !ok {
-		return entry == r.entry[0].Value
+// entries finds the list of things that a rule restricts, if the rule is an error and the list is written out.
+func (b eslintBlock) entries(rule string) (at edit.Path, entries []any, ok bool) {
+	at = b.at.To("rules", rule)
+	setting, _ := b.rules[rule].([]any)
+	if len(setting) == 0 || !isError(setting[0]) {
+		return nil, nil, false
 	}
-	differs := func(pair edit.Pair) bool { return pair.Key != "message" && known[pair.Key] != pair.Value }
-	return known["importNames"] == nil && !slices.ContainsFunc(r.entry, differs)
+	if rule != "no-restricted-imports" || len(setting) != 2 {
+		return at, setting[1:], true
+	}
+	if options, ok := setting[1].(map[string]any); ok && options["name"] == nil {
+		entries, ok = options["paths"].([]any)
+		return at.To(1, "paths"), entries, ok || options["paths"] == nil
+	}
+	return at, setting[1:], !strings.HasPrefix(fmt.Sprint(setting[1]), "${")
 }
+
+// index is the block's place in the list of entries or overrides.
+func (b eslintBlock) index() int { return b.at[len(b.at)-1].(int) }
 
 func isError(severity any) bool { return severity == "error" || severity == 2.0 }
 
@@ -207,7 +165,7 @@ func (e *eslint) enableRule() error {
 		}
 		switch {
 		case !block.everywhere:
-			index = block.at[len(block.at)-1].(int)
+			index = block.index()
 			continue
 		case isError(severity):
 			return e.errEnforced()

@@ -188,10 +188,10 @@ func (r depguardRule) meets(pkg string) (everywhere, covers, overlaps bool) {
 
 func (g *golangci) forbidCall() error {
 	call := path.Base(g.value) // forbidigo sees http.Get, not net/http.Get
-	g.Rule, g.mark = "forbidigo", call+"` forbidden because"
+	g.Rule, g.mark = "forbidigo", "use of `"+call+"`"
 	pattern, key := "^"+regexp.QuoteMeta(call)+"$", "p"
 	if strings.HasPrefix(call, ".") {
-		pattern = pattern[1:]
+		pattern, g.mark = pattern[1:], call+"` forbidden"
 	}
 	if g.v2 {
 		key = "pattern"

@@ -57,10 +57,10 @@ func (g *golangci) examples(_ Runner, beside string) []Example {
 	case retro.ForbidCall:
 		code = goCalls(path.Base(g.value))
 	}
-	examples := examplesOf(path.Join(dir, path.Base(exampleName(beside))), code...)
-	for i := range examples {
-		examples[i].Content = []byte("// Package harnessexample breaks one rule.\npackage harnessexample\n\n" + code[i])
+	for i := range code {
+		code[i] = "// Package harnessexample breaks one rule.\npackage harnessexample\n\n" + code[i]
 	}
+	examples := examplesOf(path.Join(dir, path.Base(exampleName(beside))), code...)
 	if g.kind == retro.ForbidImport {
 		examples[0].Support = g.standIn(dir)
 	}
@@ -102,8 +102,8 @@ func (g *golangci) standIn(dir string) []File {
 	}
 }
 
-// commands lint an example with every configured linter, which shows that the edit turns the check on, and the
-// repository with the one linter alone, which takes a fraction of the time.
+// commands lint an example with every configured linter, which shows that the edit turns the check on. For the
+// repository, the one linter alone takes a fraction of the time.
 func (g *golangci) commands(example *Example) []Command {
 	if example != nil {
 		cmd := g.command(g.runDir(example.Path))

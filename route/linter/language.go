@@ -45,8 +45,8 @@ func languages() []language {
 		name: javascript, linters: "ESLint or Biome", manifests: []string{"package.json"},
 		extensions: []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"},
 		words:      `(?i)\b(javascript|typescript|eslint|biome|react|node)\b`,
-		imports:    `.`, rules: `^[a-z@][\w@/-]+$`,
-		own: `^(@.+|node:.+|no-.+|(no|use)[A-Z]\w+|eqeqeq|curly|fetch|alert|(console|window|document|process|localStorage|JSON|Math|Date)(\..+)?)$`,
+		imports:    `.`, rules: `^([a-z@]\w*[A-Z/-][\w@/-]*|camelcase|complexity|curly|eqeqeq|indent|quotes|radix|semi|strict|yoda)$`,
+		own: `^(@.+|node:.+|no-.+|(no|use)[A-Z]\w+|fetch|alert|(console|window|document|process|localStorage|JSON|Math|Date)(\..+)?)$`,
 	}}
 }
 

@@ -1,7 +1,6 @@
 package linter
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,8 +18,8 @@ func ruffTool() tool {
 	return tool{
 		name: "ruff", language: python, open: openRuff, configs: []string{".ruff.toml", "ruff.toml", "pyproject.toml"},
 		lints: func(doc *document) bool {
-			config, err := readRuff(doc)
-			return err != nil || config != nil // a broken file is reported, not passed over
+			file, err := readRuff(doc)
+			return err != nil || file.top != nil // a broken file is reported, not passed over
 		},
 	}
 }
@@ -33,87 +32,73 @@ type ruffLint struct {
 	ExtendIgnore         []string            `json:"extend-ignore"`
 	PerFileIgnores       map[string][]string `json:"per-file-ignores"`
 	ExtendPerFileIgnores map[string][]string `json:"extend-per-file-ignores"`
-	TidyImports          *struct {
+	TidyImports          struct {
 		BannedAPI map[string]any `json:"banned-api"`
 	} `json:"flake8-tidy-imports"`
 }
 
-type ruffConfig struct {
-	Extend string    `json:"extend"`
-	Lint   *ruffLint `json:"lint"`
-	Old    ruffLint  `json:",embed"`
+// ruffFile is Ruff's part of one file.
+type ruffFile struct {
+	ruffLint
+	root      edit.Path
+	top, lint map[string]any
 }
 
-// readRuff returns nil for a pyproject.toml that does not configure Ruff.
-func readRuff(doc *document) (*ruffConfig, error) {
-	var file struct {
-		Tool struct {
-			Ruff *ruffConfig `json:"ruff"`
-		} `json:"tool"`
+// readRuff returns a file without top for a pyproject.toml that does not configure Ruff.
+func readRuff(doc *document) (ruffFile, error) {
+	var f ruffFile
+	if err := doc.decode(&f.top); err != nil {
+		return f, err
 	}
-	var into any = &file.Tool.Ruff
 	if path.Base(doc.name) == "pyproject.toml" {
-		into = &file
+		tools, _ := f.top["tool"].(map[string]any)
+		f.top, _ = tools["ruff"].(map[string]any)
+		f.root = edit.Path{"tool", "ruff"}
 	}
-	err := doc.decode(into)
-	return file.Tool.Ruff, err
+	f.lint, _ = f.top["lint"].(map[string]any)
+	merged := map[string]any{}
+	maps.Copy(merged, f.top)
+	maps.Copy(merged, f.lint)
+	text, err := json.Marshal(merged)
+	if err == nil {
+		err = json.Unmarshal(text, &f.ruffLint)
+	}
+	return f, err
 }
 
-// settings returns the lint settings, and whether they stand in the old place.
-func (c *ruffConfig) settings() (_ ruffLint, old bool) {
-	lint := *cmp.Or(c.Lint, &ruffLint{})
-	lint.TidyImports = cmp.Or(lint.TidyImports, c.Old.TidyImports)
-	if lint.PerFileIgnores == nil {
-		lint.PerFileIgnores = c.Old.PerFileIgnores
+// at is the path of a lint setting, which stays in the old place if it is there.
+func (f ruffFile) at(key string) edit.Path {
+	if f.top[key] != nil && f.lint[key] == nil {
+		return f.root.To(key)
 	}
-	if old = c.Old.Select != nil || c.Old.ExtendSelect != nil || c.Old.Ignore != nil; old && lint.Select == nil {
-		lint.Select, lint.ExtendSelect, lint.Ignore = c.Old.Select, c.Old.ExtendSelect, c.Old.Ignore
-		return lint, true
-	}
-	return lint, false
-}
-
-func (l ruffLint) banned() map[string]any {
-	if l.TidyImports == nil {
-		return nil
-	}
-	return l.TidyImports.BannedAPI
+	return f.root.To("lint", key)
 }
 
 type ruff struct {
 	*Check
-	doc    *document
-	config *ruffConfig
-	// chain is the file's settings, then those of the files that it extends. own is the first, found at lintAt.
-	chain          []ruffLint
-	own            ruffLint
-	rootAt, lintAt edit.Path
+	doc *document
+	// chain is the edited file, which is own, and then the files that it extends.
+	chain []*ruffFile
+	own   *ruffFile
 }
 
 func openRuff(c *Check, doc *document) (driver, error) {
-	config, err := readRuff(doc)
-	if err != nil {
-		return nil, err
-	}
-	r := &ruff{Check: c, doc: doc, config: config}
-	if path.Base(doc.name) == "pyproject.toml" {
-		r.rootAt = edit.Path{"tool", "ruff"}
-	}
-	own, old := config.settings()
-	r.own, r.chain, r.lintAt = own, []ruffLint{own}, r.rootAt.To("lint")
-	if old {
-		r.lintAt = r.rootAt
-	}
+	own, err := readRuff(doc)
+	r := &ruff{Check: c, doc: doc, own: &own, chain: []*ruffFile{&own}}
 	const maxChain = 10
-	for name := doc.name; config.Extend != "" && len(r.chain) < maxChain; {
-		name = path.Join(path.Dir(name), config.Extend)
-		if config, err = readRuff(read(c.tree, name)); err != nil || config == nil {
+	for name := doc.name; err == nil && len(r.chain) < maxChain; {
+		extend, ok := r.chain[len(r.chain)-1].top["extend"].(string)
+		if !ok {
+			break
+		}
+		name = path.Join(path.Dir(name), extend)
+		parent, err := readRuff(read(c.tree, name))
+		if err != nil {
 			return nil, fmt.Errorf("it extends %s, which is not a Ruff configuration in this repository", name)
 		}
-		inherited, _ := config.settings()
-		r.chain = append(r.chain, inherited)
+		r.chain = append(r.chain, &parent)
 	}
-	return r, nil
+	return r, err
 }
 
 func (r *ruff) edit() error {
@@ -147,8 +132,8 @@ func (r *ruff) ban() error {
 	r.Rule, r.mark = "TID251", "`"+r.value+"` is banned"
 	var banned map[string]any
 	for _, settings := range slices.Backward(r.chain) {
-		if settings.banned() != nil {
-			banned = settings.banned()
+		if settings.TidyImports.BannedAPI != nil {
+			banned = settings.TidyImports.BannedAPI
 		}
 	}
 	covers := func(name string) bool { return strings.HasPrefix(r.value+".", name+".") }
@@ -158,7 +143,7 @@ func (r *ruff) ban() error {
 		return errors.New("TID251 is off but has banned APIs, which turning it on would enforce too")
 	case slices.ContainsFunc(slices.Collect(maps.Keys(banned)), covers):
 		return r.errEnforced()
-	case r.own.banned() == nil:
+	case r.own.TidyImports.BannedAPI == nil:
 		return errors.New("a list of banned APIs there would replace the one that it inherits")
 	case r.narrowed():
 		return errors.New("ruff cannot exempt files from one banned API without lifting the others there")
@@ -166,16 +151,8 @@ func (r *ruff) ban() error {
 	if !r.selected() {
 		r.choose("")
 	}
-	r.doc.set(r.place(r.config.Old.TidyImports != nil).To("flake8-tidy-imports", "banned-api", r.value), fields("msg", r.message))
+	r.doc.set(r.own.at("flake8-tidy-imports").To("banned-api", r.value), fields("msg", r.message))
 	return nil
-}
-
-// place is the table for a setting, which stays in the old place if it is there.
-func (r *ruff) place(old bool) edit.Path {
-	if old {
-		return r.rootAt
-	}
-	return r.lintAt
 }
 
 // selected applies Ruff's rule: the longest selector wins, ignore on a tie, and select forgets what was inherited.
@@ -204,25 +181,25 @@ func (r *ruff) longest(selectors []string) (longest int) {
 
 // choose selects the rule. A new select would replace the defaults, so only an existing one is added to.
 func (r *ruff) choose(comment string) {
-	if r.doc.delist(r.lintAt.To("ignore"), r.own.Ignore, r.Rule) {
-		r.chain[0].Ignore = slices.DeleteFunc(slices.Clone(r.own.Ignore), func(code string) bool { return code == r.Rule })
+	if r.doc.delist(r.own.at("ignore"), r.own.Ignore, r.Rule) {
+		r.own.Ignore = slices.DeleteFunc(slices.Clone(r.own.Ignore), func(code string) bool { return code == r.Rule })
 	}
 	switch {
 	case r.selected():
 	case r.own.Select != nil && r.own.ExtendSelect == nil:
-		r.doc.enlist(r.lintAt.To("select"), r.own.Select, r.Rule, comment)
+		r.doc.enlist(r.own.at("select"), r.own.Select, r.Rule, comment)
 	case r.own.ExtendSelect != nil:
-		r.doc.enlist(r.lintAt.To("extend-select"), r.own.ExtendSelect, r.Rule, comment)
+		r.doc.enlist(r.own.at("extend-select"), r.own.ExtendSelect, r.Rule, comment)
 	default:
-		r.doc.set(r.lintAt.To("extend-select"), edit.Commented{Comment: comment, Value: []string{r.Rule}})
+		r.doc.set(r.own.at("extend-select"), edit.Commented{Comment: comment, Value: []string{r.Rule}})
 	}
 }
 
 // narrow ignores the rule outside the scope and in the baseline.
 func (r *ruff) narrow() {
-	at, known := r.place(r.config.Old.PerFileIgnores != nil).To("per-file-ignores"), r.own.PerFileIgnores
+	at, known := r.own.at("per-file-ignores"), r.own.PerFileIgnores
 	if known == nil && len(r.chain) > 1 { // a table of its own would replace the inherited one
-		at, known = r.lintAt.To("extend-per-file-ignores"), r.own.ExtendPerFileIgnores
+		at, known = r.own.at("extend-per-file-ignores"), r.own.ExtendPerFileIgnores
 	}
 	ignore := func(glob, comment string) {
 		if known[glob] != nil {

@@ -43,8 +43,6 @@ type Example struct {
 	// File holds the code, and Support whatever else it needs.
 	File
 	Support []File
-	// Code is the part that breaks the rule, for a reviewer to read.
-	Code string
 }
 
 // Examples returns the bad examples to try in turn; there may be none for a named rule.
@@ -58,6 +56,26 @@ func (c *Check) Examples(run Runner) []Example {
 
 // Commands returns the commands that lint an example, or with nil the repository.
 func (c *Check) Commands(example *Example) []Command { return c.driver.commands(example) }
+
+// Formatters returns the commands that lay out the edited files in place, as the repository's own checks may demand.
+func (c *Check) Formatters() []Command {
+	config := "./" + path.Base(c.Config)
+	switch d := c.driver.(type) {
+	case *biome:
+		argv := []string{c.Tool, "format", "--write"}
+		for _, file := range c.Files {
+			argv = append(argv, "./"+relative(c.dir(), file.Path))
+		}
+		return []Command{{Dir: c.dir(), Argv: argv}}
+	case *eslint:
+		commands := []Command{d.command("--fix", "--fix-type=layout", config)}
+		if c.inManifest(`"`, "prettier") {
+			return append(commands, Command{Dir: c.dir(), Argv: []string{"prettier", "--write", config}})
+		}
+		return commands
+	}
+	return nil
+}
 
 // Findings reads the output of one of the check's commands.
 func (c *Check) Findings(cmd Command, stdout string) ([]Finding, error) {
@@ -79,7 +97,7 @@ func (c *Check) Inherited(run Runner, file string) ([]string, error) {
 func examplesOf(name string, code ...string) []Example {
 	examples := make([]Example, len(code))
 	for i, text := range code {
-		examples[i] = Example{File: File{name, []byte(text)}, Code: text}
+		examples[i].File = File{name, []byte(text)}
 	}
 	return examples
 }
