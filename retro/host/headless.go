@@ -11,9 +11,9 @@ const HeadlessRole = "You analyse the text that you are given and answer with on
 // Headless is a Host whose program can answer one prompt on standard input, with the user's own login.
 type Headless interface {
 	Profile() Profile
-	// HeadlessCall says how to run the program with tools, hooks and instruction files off. The provider is a
+	// HeadlessCall says how to run the program in dir, with tools, hooks and project files off. The provider is a
 	// session.Ref's, or empty for the default.
-	HeadlessCall(provider, schema string) Invocation
+	HeadlessCall(dir, provider, schema string) Invocation
 	// HeadlessReply reads the program's standard output.
 	HeadlessReply(stdout []byte) (Completion, error)
 }

@@ -16,6 +16,10 @@ import (
 	"harness/retro/process"
 )
 
+// inertAt stands in for "@" on the way to an agent, which would otherwise attach the file that an "@path" in the
+// digest names, unredacted and even with tools off.
+const inertAt = "＠"
+
 type agent struct {
 	host     host.Headless
 	provider string
@@ -24,7 +28,7 @@ type agent struct {
 // Agent returns the backend that runs an agent's own program, or an error if that is not installed. The provider
 // is a session's, or empty for the agent's default.
 func Agent(h host.Headless, provider string) (Backend, error) {
-	program := h.HeadlessCall(provider, "").Args[0]
+	program := h.HeadlessCall("", provider, "").Args[0]
 	if _, err := exec.LookPath(program); err != nil {
 		return nil, fmt.Errorf("%s is not on PATH", program)
 	}
@@ -42,7 +46,7 @@ func (a agent) call(ctx context.Context, prompt, schema string) (host.Completion
 		return host.Completion{}, err
 	}
 	defer os.RemoveAll(dir)
-	invocation := a.host.HeadlessCall(a.provider, retro.OneLine(schema))
+	invocation := a.host.HeadlessCall(dir, a.provider, retro.OneLine(schema))
 	for name, content := range invocation.Files {
 		file := filepath.Join(dir, filepath.FromSlash(name))
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
@@ -51,11 +55,12 @@ func (a agent) call(ctx context.Context, prompt, schema string) (host.Completion
 	}
 	var stdout, stderr bytes.Buffer
 	cmd := process.Command(ctx, invocation.Args[0], invocation.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(prompt), &stdout, &stderr
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(strings.ReplaceAll(prompt, "@", inertAt)), &stdout, &stderr
 	inherited := slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
 	cmd.Env = slices.Concat(inherited, invocation.Env, []string{host.NestedEnv + "=1"})
 	failure := cmd.Run()
 	reply, err := a.host.HeadlessReply(stdout.Bytes())
+	reply.Text = strings.ReplaceAll(reply.Text, inertAt, "@")
 	if failure == nil || cmd.ProcessState != nil && cmd.ProcessState.Success() || err != nil && stdout.Len() > 0 {
 		return reply, err
 	}

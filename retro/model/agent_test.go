@@ -28,6 +28,7 @@ func fake(t *testing.T, h host.Headless, script string) (client *model.Client, o
 	dir := t.TempDir()
 	out = filepath.Join(dir, "out")
 	t.Setenv("PATH", dir)
+	t.Setenv("CODEX_HOME", dir)
 	t.Setenv("OUT", out)
 	if err := os.WriteFile(filepath.Join(dir, h.Profile().Name), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
 		t.Fatal(err)
@@ -70,6 +71,25 @@ func TestAgentsRunIsolated(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAgentIsGivenNoFileMention(t *testing.T) {
+	client, out := fake(t, claude.Host{}, `read -r prompt; echo "$prompt" >"$OUT"; echo '{"structured_output":{"text":"'"$prompt"'"}}'`)
+	got, err := model.Ask[note](t.Context(), client, "see @notes.txt\n", "")
+	if seen, _ := os.ReadFile(out); err != nil || got.Text != "see @notes.txt" || strings.Contains(string(seen), "@") {
+		t.Errorf("sent %s, got %+v, %v", seen, got, err)
+	}
+}
+
+func TestCodexRunsWithoutServers(t *testing.T) {
+	client, out := fake(t, codex.Host{}, `echo "$*" >"$OUT"; exit 1`)
+	if err := os.WriteFile(filepath.Join(filepath.Dir(out), "config.toml"), []byte("[mcp_servers.db]\ncommand = 'db'\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, _ = model.Ask[note](t.Context(), client, "question", "")
+	if seen, _ := os.ReadFile(out); !strings.Contains(string(seen), `mcp_servers={"db"={enabled=false}}`) {
+		t.Errorf("got %s", seen)
 	}
 }
 

@@ -47,7 +47,7 @@ func TestAnswersAreRedactedBeforeTheyAreStored(t *testing.T) {
 	}
 	client := modeltest.Client(t, modeltest.New(t, `{"text":`+strconv.Quote(text)+`,"extra":`+strconv.Quote(text)+`}`).Endpoint)
 	got, err := model.Ask[note](t.Context(), client, "prompt", "")
-	files, _ := filepath.Glob(filepath.Join(string(client.Ledger), "answers", "*"))
+	files, _ := filepath.Glob(filepath.Join(string(client.Ledger), "model-cache", "*"))
 	if err != nil || len(files) != 1 {
 		t.Fatal(files, err)
 	}

@@ -27,7 +27,7 @@ func (c *Client) IsCached(prompt string) bool { return c.cached(prompt) != nil }
 
 func (c *Client) cacheFile(prompt string) string {
 	key := sha256.Sum256([]byte(c.identity() + "\n" + prompt))
-	return filepath.Join(string(c.Ledger), "answers", fmt.Sprintf("%x.json", key[:16]))
+	return filepath.Join(string(c.Ledger), "model-cache", fmt.Sprintf("%x.json", key[:16]))
 }
 
 // cached returns nil for an answer that is missing or unreadable, since it can be asked for again.

@@ -13,7 +13,7 @@ import (
 )
 
 // HeadlessCall implements host.Headless. Unlike --bare, --safe-mode keeps a subscription's login.
-func (Host) HeadlessCall(_, schema string) host.Invocation {
+func (Host) HeadlessCall(_, _, schema string) host.Invocation {
 	return host.Invocation{Args: []string{
 		"claude", "-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--no-session-persistence",
 		"--system-prompt", host.HeadlessRole, "--output-format", "json", "--json-schema", schema,

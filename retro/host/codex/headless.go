@@ -3,23 +3,27 @@ package codex
 import (
 	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/pelletier/go-toml/v2"
 
 	"harness/retro/host"
 )
 
 // HeadlessCall implements host.Headless. No setting removes every tool, so the sandbox is read-only too. The schema
 // is left to the prompt, since --output-schema allows no optional field.
-func (Host) HeadlessCall(provider, _ string) host.Invocation {
+func (Host) HeadlessCall(dir, provider, _ string) host.Invocation {
 	args := []string{"codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only"}
 	for _, feature := range []string{"hooks", "shell_tool", "multi_agent", "view_image", "goals", "apps", "plugins", "sleep_tool"} {
 		args = append(args, "--disable", feature)
 	}
 	settings := []string{
 		"agents.enabled=false", `web_search="disabled"`, `approval_policy="never"`, "project_doc_max_bytes=0",
-		"skills.include_instructions=false", "model_instructions_file=role.md",
+		"skills.include_instructions=false", "model_instructions_file=" + strconv.Quote(filepath.Join(dir, "role.md")), withoutServers(),
 	}
 	if provider != "" {
 		settings = append(settings, "model_provider="+strconv.Quote(provider))
@@ -28,6 +32,21 @@ func (Host) HeadlessCall(provider, _ string) host.Invocation {
 		args = append(args, "-c", setting)
 	}
 	return host.Invocation{Args: append(args, "-"), Files: map[string]string{"role.md": host.HeadlessRole}}
+}
+
+// withoutServers is the setting that turns off the user's MCP servers, which can only be done by name.
+func withoutServers() string {
+	var config struct {
+		Servers map[string]struct{} `toml:"mcp_servers"`
+	}
+	// Codex itself reports a configuration that cannot be read.
+	content, _ := os.ReadFile(filepath.Join(host.Home("CODEX_HOME", ".codex"), "config.toml"))
+	_ = toml.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &config)
+	var entries []string
+	for name := range config.Servers {
+		entries = append(entries, strconv.Quote(name)+"={enabled=false}")
+	}
+	return "mcp_servers={" + strings.Join(entries, ",") + "}"
 }
 
 // HeadlessReply implements host.Headless.

@@ -11,11 +11,12 @@ import (
 
 // HeadlessCall implements host.Headless. Tools and hooks have no flags, so they are turned off in the settings of
 // the empty folder, which must then be trusted.
-func (Host) HeadlessCall(_, _ string) host.Invocation {
+func (Host) HeadlessCall(_, _, _ string) host.Invocation {
 	return host.Invocation{
 		Args: []string{"gemini", "-e", "none", "-o", "json", "--allowed-mcp-server-names", "none"},
-		Env:  []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
+		Env:  []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_SYSTEM_MD=role.md"},
 		Files: map[string]string{
+			"role.md":               host.HeadlessRole,
 			".gemini/settings.json": `{"hooksConfig":{"enabled":false},"tools":{"core":[]},"skills":{"enabled":false}}`,
 		},
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // HeadlessCall implements host.Headless. A title is given to save the request that would make one up.
-func (Host) HeadlessCall(provider, _ string) host.Invocation {
+func (Host) HeadlessCall(_, provider, _ string) host.Invocation {
 	args := []string{"opencode", "run", "--pure", "--agent", "harness", "--title", "harness", "--format", "json"}
 	if provider != "" {
 		args = append(args, "--model="+provider)
