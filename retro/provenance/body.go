@@ -3,7 +3,6 @@ package provenance
 import (
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"text/template"
 	"time"
@@ -18,17 +17,15 @@ const maxCited = 5
 // Body returns a pull request's text, inside the repository's own template where it has one, and then its marker.
 func Body(marker Marker, repoTemplate string) (string, error) {
 	form := parseForm(repoTemplate)
-	sections, err := template.New("pull request").Funcs(template.FuncMap{
-		"h":       func() string { return strings.Repeat("#", form.sectionLevel()) },
-		"text":    Inline,
-		"code":    Code,
-		"origin":  origin,
-		"cited":   func(l retro.Lesson) []retro.Evidence { return l.Evidence[:min(len(l.Evidence), maxCited)] },
-		"cite":    cite,
-		"verdict": Verdict.String,
-		"audited": func(entries []Entry) bool {
-			return slices.ContainsFunc(entries, func(e Entry) bool { return e.Verdict.Decision != "" })
-		},
+	sections := template.New("pull request")
+	_, err := sections.Funcs(template.FuncMap{
+		"h":      func() string { return strings.Repeat("#", form.sectionLevel()) },
+		"text":   Inline,
+		"code":   Code,
+		"origin": origin,
+		"cited":  func(l retro.Lesson) []retro.Evidence { return l.Evidence[:min(len(l.Evidence), maxCited)] },
+		"cite":   cite,
+		"each":   func(name string, entries []Entry) (string, error) { return forEach(sections.Lookup(name), entries) },
 	}).Parse(templates.PullRequest)
 	if err != nil {
 		return "", err
@@ -39,6 +36,29 @@ func Body(marker Marker, repoTemplate string) (string, error) {
 	}
 	comment, err := marker.Comment()
 	return form.fill(text.String()) + "\n\n" + comment + "\n", err
+}
+
+// forEach lists what a template says of each entry, and says once what several have in common.
+func forEach(part *template.Template, entries []Entry) (string, error) {
+	var texts []string
+	ids := map[string][]string{}
+	for _, entry := range entries {
+		var text strings.Builder
+		if err := part.Execute(&text, entry); err != nil {
+			return "", err
+		}
+		if ids[text.String()] == nil {
+			texts = append(texts, text.String())
+		}
+		ids[text.String()] = append(ids[text.String()], Code(entry.Lesson.ID))
+	}
+	if len(texts) == 1 {
+		return texts[0], nil
+	}
+	for i, text := range texts {
+		texts[i] = "- " + strings.Join(ids[text], ", ") + ": " + strings.ReplaceAll(text, "\n", "\n  ")
+	}
+	return strings.Join(texts, "\n"), nil
 }
 
 // WithoutMarker returns a body as a person sees it.
@@ -71,7 +91,7 @@ func (v Verdict) String() string {
 	text := string(v.Decision)
 	switch v.Decision {
 	case "":
-		return "no model audited this change"
+		return "No model audited this change; the mechanical checks passed."
 	case Revise:
 		text = "revise; reworded as the auditor asked, and not audited again"
 	}

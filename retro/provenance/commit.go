@@ -84,11 +84,10 @@ func origin(lesson retro.Lesson) string {
 	case !lesson.Verified():
 		how = "Seen in tool results, not in a person's words,"
 	}
-	times := "once"
-	if len(lesson.Evidence) > 1 {
-		times = retro.Count(len(lesson.Evidence), "time")
+	if len(lesson.Evidence) == 1 {
+		return fmt.Sprintf("%s once, in a %s.", how, place)
 	}
-	return fmt.Sprintf("%s %s in %s.", how, times, retro.Count(max(len(lesson.Sessions()), 1), place))
+	return fmt.Sprintf("%s %d times in %s.", how, len(lesson.Evidence), retro.Count(max(len(lesson.Sessions()), 1), place))
 }
 
 func wrap(text string) string {

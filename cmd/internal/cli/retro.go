@@ -91,6 +91,13 @@ func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) err
 	ref, err := c.choice.Choose(c.con)
 	// A live agent can answer from its own memory where its session left no transcript.
 	fromContext := errors.Is(err, registry.ErrNotFound) && ref.ID != "" && (c.printPrompt || c.lessons != "")
+	if errors.Is(err, sessions.ErrNone) && !c.printPrompt {
+		// That every session has had its retro is no failure; that there is no session is.
+		if all, _ := sessions.Of(ws.Git.Location); len(all) > 0 {
+			c.con.Progressf("Every session has had its retro; `harness sessions` lists them, and --session runs one again.")
+			return printRetro(c.con, learn.Result{}, nil, c.Options, c.asJSON)
+		}
+	}
 	if err != nil && !fromContext {
 		return err
 	}

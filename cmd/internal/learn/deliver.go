@@ -20,6 +20,17 @@ import (
 
 // deliver takes a plan as far as the run may go: to a preview, a local branch or a pull request.
 func (r *run) deliver(ctx context.Context, planner *plan.Planner, p plan.Plan) error {
+	for _, proposal := range r.ofSession() {
+		if proposal.State != github.Open {
+			continue
+		}
+		if len(proposal.Labels) == 0 && r.hub != nil && r.hub.Repo.CanPush && !r.Preview {
+			publish.Label(ctx, r.ws, r.hub, proposal.Pull, r.base.Team.Labels) // the run that opened it stopped short
+		}
+		if len(p.Items) == 0 {
+			r.Deliveries = append(r.Deliveries, Delivery{Publication: Publication{Branch: proposal.Head.Branch, PullRequest: proposal.URL}})
+		}
+	}
 	for _, part := range r.split(p) {
 		err := r.deliverPart(ctx, planner, part)
 		if errors.Is(err, gitops.ErrWorkflowScope) {
@@ -29,18 +40,7 @@ func (r *run) deliver(ctx context.Context, planner *plan.Planner, p plan.Plan) e
 			return err
 		}
 	}
-	if len(p.Items) > 0 {
-		return nil
-	}
-	for _, proposal := range r.ofSession() {
-		if proposal.State == github.Open {
-			r.Deliveries = append(r.Deliveries, Delivery{Publication: Publication{Branch: proposal.Head.Branch, PullRequest: proposal.URL}})
-		}
-	}
-	if r.Preview || workspace.IsUnconnected(r.hubErr) {
-		return nil
-	}
-	return r.hubErr
+	return nil
 }
 
 func (r *run) deliverWithoutWorkflows(ctx context.Context, planner *plan.Planner, p plan.Plan, refused part, cause error) error {
@@ -134,10 +134,10 @@ func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, d
 	r.refresh(ctx)
 	switch {
 	case r.Local:
-		delivery.Next = "Run the same command without --local to open its pull request."
+		delivery.Next = "To open its pull request, run this again without --local."
 		return nil
 	case workspace.IsUnconnected(r.hubErr):
-		delivery.Next = fmt.Sprintf("No pull request was opened: %v. Then run this command again, or push the branch yourself.", r.hubErr)
+		delivery.Next = fmt.Sprintf("No pull request was opened: %v. Then run this again, or push the branch yourself.", r.hubErr)
 		return nil
 	case r.hubErr != nil:
 		return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", r.hubErr, draft.Branch)

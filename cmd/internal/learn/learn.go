@@ -85,10 +85,12 @@ type run struct {
 	// previewed counts the pull requests that a preview would have opened, and offered the personal lessons shown.
 	previewed, offered int
 
-	clients []*model.Client
-	rules   func() []mine.Rule
-	consent func() bool
-	unlock  func()
+	// sessions are those mined so far, and clients the models that read them.
+	sessions []session.Ref
+	clients  []*model.Client
+	rules    func() []mine.Rule
+	consent  func() bool
+	unlock   func()
 }
 
 // start takes the retro lock and learns what has been proposed before. Call finish when done.

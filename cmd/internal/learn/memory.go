@@ -67,15 +67,10 @@ func (r *run) finishEarlier(ctx context.Context) error {
 	var waiting []publish.Draft
 	for _, draft := range m.drafts {
 		first := draft.Marker.Entries[0].Lesson
-		published := slices.IndexFunc(m.proposals, func(p proposals.Proposal) bool { return slices.Contains(draft.Heads, p.Marker.Head) })
-		if published < 0 && !slices.ContainsFunc(m.merged, func(l mergedLesson) bool { return l.ID == first.ID && !isNews(first, l.Sessions) }) {
+		published := slices.ContainsFunc(m.proposals, func(p proposals.Proposal) bool { return slices.Contains(draft.Heads, p.Marker.Head) })
+		if !published && !slices.ContainsFunc(m.merged, func(l mergedLesson) bool { return l.ID == first.ID && !isNews(first, l.Sessions) }) {
 			waiting = append(waiting, draft)
-			continue
-		}
-		if published >= 0 && writes {
-			publish.Label(ctx, r.ws, r.hub, m.proposals[published].Pull, r.base.Team.Labels)
-		}
-		if !r.Preview {
+		} else if !r.Preview {
 			if err := draft.Forget(r.ws); err != nil {
 				return err
 			}
@@ -104,7 +99,9 @@ func (m *memory) note(lesson retro.Lesson, status ledger.Status, reason string) 
 	if at < 0 {
 		m.candidates = append(m.candidates, noted)
 	} else {
-		if old := m.candidates[at]; old.Status == status && len(old.Lesson.Evidence) == len(lesson.Evidence) {
+		old := m.candidates[at]
+		noted.Lesson.Evidence = old.Lesson.Absorb(lesson).Evidence
+		if old.Status == status && len(old.Lesson.Evidence) == len(noted.Lesson.Evidence) {
 			noted.Time = old.Time
 		}
 		m.candidates[at] = noted

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"harness/cmd/internal/console"
 	"harness/cmd/internal/plan"
@@ -65,11 +66,7 @@ func showItem(con *console.Console, number int, item plan.Item) {
 	con.Styledf(console.Bold, "%d. %s", number, item.Lesson.Rule)
 	con.Linef("   %s, %s: %s", item.Lesson.ID, item.Target, strings.Join(item.Paths(), ", "))
 	for _, evidence := range item.Lesson.Evidence {
-		place := fmt.Sprintf("session %.8s, turn %d", evidence.Session, evidence.Turn)
-		if evidence.Source != retro.FromSession {
-			place = strings.TrimSpace(string(evidence.Source) + " " + evidence.Link)
-		}
-		con.Styledf(console.Dim, "   %s: %q", place, retro.Clip(evidence.Quote, 200))
+		con.Styledf(console.Dim, "   %s", Describe(evidence))
 	}
 	for _, reason := range item.Declined {
 		con.Styledf(console.Yellow, "   passed over %s", reason)
@@ -80,4 +77,19 @@ func showItem(con *console.Console, number int, item plan.Item) {
 	if item.Verdict.Decision != "" {
 		con.Linef("   auditor: %s", item.Verdict)
 	}
+}
+
+// Describe says in one line where evidence is from and, for the person's own eyes, what was said.
+func Describe(evidence retro.Evidence) string {
+	text := fmt.Sprintf("session %.8s, turn %d", evidence.Session, evidence.Turn)
+	if evidence.Source != retro.FromSession {
+		text = strings.TrimSpace(string(evidence.Source) + " " + evidence.Link)
+	}
+	if !evidence.Time.IsZero() {
+		text += ", " + evidence.Time.UTC().Format(time.DateOnly)
+	}
+	if evidence.Quote != "" {
+		text += ": “" + retro.Clip(evidence.Quote, 200) + "”"
+	}
+	return text
 }

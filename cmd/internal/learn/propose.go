@@ -45,7 +45,7 @@ func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	}
 	r.noteDropped(lessons, p.Dropped)
 	for _, lesson := range p.Lessons() {
-		r.memory.note(lesson, ledger.Waiting, "planned")
+		r.memory.note(lesson, ledger.Waiting, "it has no pull request yet")
 	}
 	if err := r.save(); err != nil {
 		return err
@@ -58,6 +58,10 @@ func (r *run) planner(base workspace.Base, lessons []retro.Lesson) (*plan.Planne
 	planner, err := plan.New(r.ws, base, plan.Hosts(lessons), r.consent)
 	if err != nil {
 		return nil, err
+	}
+	planner.Sessions = r.sessions
+	planner.Confirm = func(command string) bool {
+		return r.confirm(fmt.Sprintf("Run `%s` in a scratch copy to prove the task?", command))
 	}
 	if r.inPersonalRepo {
 		planner.Route = route.Personal

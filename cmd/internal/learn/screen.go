@@ -34,7 +34,11 @@ func (r *run) screen(lessons []retro.Lesson) []retro.Lesson {
 		if known {
 			lesson = earlier.Lesson.Absorb(lesson)
 		}
-		if reason := cmp.Or(r.precedent(&lesson), r.objection(lesson, earlier)); reason != "" {
+		reason := r.precedent(&lesson)
+		if reason == "" {
+			reason = r.objection(lesson, earlier)
+		}
+		if reason != "" {
 			r.hold(lesson, earlier, reason)
 		} else if !slices.ContainsFunc(eligible, lesson.Matches) {
 			eligible = append(eligible, lesson)
@@ -120,11 +124,11 @@ func (r *run) precedent(lesson *retro.Lesson) string {
 			return "it was declined in " + proposal.URL
 		}
 		lesson.ID, lesson.Repeats = entry.Lesson.ID, cmp.Or(lesson.Repeats, entry.Lesson.Rule)
-		return r.afterMerge(*lesson, proposal.URL, entry.Lesson.Sessions())
+		return r.afterMerge(lesson, proposal.URL, entry.Lesson.Sessions())
 	}
 	for _, merged := range slices.Backward(m.merged) {
 		if merged.ID == lesson.ID {
-			return r.afterMerge(*lesson, fmt.Sprintf("commit %.10s", merged.Commit), merged.Sessions)
+			return r.afterMerge(lesson, fmt.Sprintf("commit %.10s", merged.Commit), merged.Sessions)
 		}
 	}
 	if earlier, _ := m.candidate(*lesson); earlier.Status == ledger.Proposed {
@@ -135,13 +139,15 @@ func (r *run) precedent(lesson *retro.Lesson) string {
 
 // afterMerge lets a merged lesson through only if its rule still stands and was corrected again, which is the case
 // for a check.
-func (r *run) afterMerge(lesson retro.Lesson, where string, sessions []string) string {
-	if !isNews(lesson, sessions) {
+func (r *run) afterMerge(lesson *retro.Lesson, where string, sessions []string) string {
+	if !isNews(*lesson, sessions) {
 		return "it was merged in " + where
 	}
-	if route.Options(r.files(lesson), lesson).Written == nil {
+	if route.Options(r.files(*lesson), *lesson).Written == nil {
 		return "it was merged in " + where + ", and is not proposed a second time, even if it has since been removed"
 	}
+	// What led to the rule does not show that it was ignored.
+	lesson.Evidence = slices.DeleteFunc(slices.Clone(lesson.Evidence), func(e retro.Evidence) bool { return slices.Contains(sessions, e.Session) })
 	return ""
 }
 

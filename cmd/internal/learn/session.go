@@ -92,7 +92,7 @@ func (r *run) retro(ctx context.Context, record *mine.Record) error {
 	for _, delivery := range r.Deliveries {
 		done.PullRequest = delivery.PullRequest
 		// A branch that still lacks its pull request keeps the session on the list.
-		done.Open = done.Open || delivery.PullRequest == "" && !r.Local
+		done.Open = done.Open || delivery.PullRequest == ""
 		for _, item := range delivery.Items {
 			done.Lessons = append(done.Lessons, item.Lesson.ID)
 		}
@@ -106,7 +106,7 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 	if err != nil {
 		return nil, ledger.Retro{}, err
 	}
-	r.minedTurns = options.After
+	r.minedTurns, r.sessions = options.After, append(r.sessions, record.Ref)
 	outcome, err := mining.Run(ctx, record, r.known(ctx), options)
 	if err != nil {
 		return nil, ledger.Retro{}, err

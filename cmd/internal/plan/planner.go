@@ -12,6 +12,7 @@ import (
 	"harness/lint/prove"
 	"harness/retro"
 	"harness/retro/provenance"
+	"harness/retro/session"
 	"harness/route"
 )
 
@@ -24,6 +25,10 @@ type Planner struct {
 	Route func(route.Repo, retro.Lesson) route.Routing
 	// Judged are earlier entries, whose verdicts hold for as long as their diffs stay the same.
 	Judged []provenance.Entry
+	// Sessions taught the lessons. Guards are replayed over them, wherever their transcripts lie.
+	Sessions []session.Ref
+	// Confirm, if set, asks the person whether one command of a session may run to prove a task.
+	Confirm func(command string) bool
 
 	base    workspace.Base
 	repo    route.Repo
@@ -46,10 +51,12 @@ func New(ws *workspace.Workspace, base workspace.Base, hosts []string, consent f
 	if err != nil {
 		return nil, err
 	}
-	return &Planner{
+	p := &Planner{
 		Route: route.Options, base: base, repo: ws.Files(base, hosts...).Cached(), secrets: redactor.Secrets,
-		prover: newProver(ws, base, consent), proofs: map[string]proved{},
-	}, nil
+		proofs: map[string]proved{},
+	}
+	p.prover = p.newProver(ws, consent)
+	return p, nil
 }
 
 // Hosts lists the agents whose sessions taught the lessons.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
@@ -18,13 +19,15 @@ const (
 	replayedSessions = 50
 )
 
-func newProver(ws *workspace.Workspace, base workspace.Base, consent func() bool) prove.Prover {
+func (p *Planner) newProver(ws *workspace.Workspace, consent func() bool) prove.Prover {
+	base := p.base
 	return prove.Prover{
 		Export:   func(ctx context.Context, dir string) error { return ws.Git.Export(ctx, base.Commit, dir) },
 		Checkout: ws.Git.Root,
 		Consent:  consent,
 		Merges:   func(ctx context.Context) ([]prove.Merge, error) { return recentMerges(ctx, ws.Git, base.Commit) },
-		Commands: func(context.Context) ([]prove.Command, error) { return pastCommands(ws.Git.Location), nil },
+		Commands: func(context.Context) ([]prove.Command, error) { return pastCommands(ws.Git.Location, p.Sessions), nil },
+		Confirm:  func(command string) bool { return p.Confirm != nil && p.Confirm(command) },
 	}
 }
 
@@ -52,10 +55,13 @@ func recentMerges(ctx context.Context, repo *gitops.Repo, head string) ([]prove.
 }
 
 // pastCommands takes what it can read: the proof states how many commands it replayed.
-func pastCommands(repo gitops.Location) []prove.Command {
+func pastCommands(repo gitops.Location, own []session.Ref) []prove.Command {
 	refs, _ := sessions.Of(repo)
+	refs = slices.DeleteFunc(refs[:min(len(refs), replayedSessions)], func(ref session.Ref) bool {
+		return slices.ContainsFunc(own, func(o session.Ref) bool { return o.ID == ref.ID })
+	})
 	var commands []prove.Command
-	for _, ref := range refs[:min(len(refs), replayedSessions)] {
+	for _, ref := range slices.Concat(own, refs) {
 		request := ""
 		_, _ = registry.Read(ref, session.Query{Kinds: session.Human | session.ToolResult}, func(event session.Event) {
 			if event.Kind == session.Human {
