@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"context"
+	"errors"
 	"strings"
 )
 
@@ -12,7 +13,13 @@ func (r *Repo) Push(ctx context.Context, remote Remote, branch, commit, old stri
 	if err != nil {
 		return err
 	}
-	return r.push(ctx, remote, branch, commit, old)
+	if err = r.push(ctx, remote, branch, commit, old); errors.Is(err, ErrStale) {
+		// git repeats a request whose reply was lost, and then finds its own push in the way.
+		if head, _ := r.RemoteBranch(ctx, remote, branch); head == commit {
+			return nil
+		}
+	}
+	return err
 }
 
 // DeleteRemoteBranch deletes a remote's branch, provided that it is at old. An absent branch is a success.

@@ -79,6 +79,9 @@ func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, part part)
 	case part.open != nil:
 		if err = proposal.Extend(ctx, r.ws, r.hub, *part.open); err == nil {
 			delivery.Branch, delivery.PullRequest, delivery.Extended = part.open.Head.Branch, part.open.URL, true
+			if draft := r.draftOf(p); draft.Branch != "" {
+				err = draft.Discard(ctx, r.ws)
+			}
 		}
 	default:
 		err = r.open(ctx, proposal, part, &delivery)
@@ -115,16 +118,20 @@ func (r *run) plannerOn(ctx context.Context, open proposals.Proposal, shown *pla
 	return planner, err
 }
 
-// open writes the local branch and, where GitHub can be reached, opens its pull request.
-func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, delivery *Delivery) error {
-	draft := publish.Draft{Owner: r.sessionID}
-	for _, earlier := range r.memory.claimed {
-		shared := slices.ContainsFunc(earlier.Marker.Lessons(), func(l retro.Lesson) bool { return proposal.Plan.Has(l.ID) })
-		if shared && !slices.Contains(r.memory.written, earlier.Branch) {
-			draft = earlier
+// draftOf returns the local branch that an earlier run left with lessons of the plan, or else a new draft.
+func (r *run) draftOf(p plan.Plan) publish.Draft {
+	for _, draft := range r.memory.claimed {
+		shared := slices.ContainsFunc(draft.Marker.Lessons(), func(l retro.Lesson) bool { return p.Has(l.ID) })
+		if shared && !slices.Contains(r.memory.written, draft.Branch) {
+			return draft
 		}
 	}
-	draft, err := proposal.Write(ctx, r.ws, draft)
+	return publish.Draft{Owner: r.sessionID}
+}
+
+// open writes the local branch and, where GitHub can be reached, opens its pull request.
+func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, delivery *Delivery) error {
+	draft, err := proposal.Write(ctx, r.ws, r.draftOf(proposal.Plan))
 	if err != nil {
 		return err
 	}
