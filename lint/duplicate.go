@@ -47,21 +47,21 @@ func rulesOf(doc *route.Document) []route.Statement {
 
 func clash(rule route.Statement, earlier []route.Statement) (Problem, bool) {
 	for _, other := range earlier {
-		problem := Problem{Path: rule.Path, Line: rule.Line}
-		together := rule.Passage.Section == other.Passage.Section && rule.Passage.Lead == other.Passage.Lead
-		switch {
-		case !together && (!rule.HoldsEverywhere() || !other.HoldsEverywhere()):
-			// Under "Python" and under "Go", the same words are two rules.
-			continue
-		case rule.Meaning.Equal(other.Meaning):
-			problem.Rule, problem.Message = "duplicate", fmt.Sprintf("%q repeats %s; keep one", retro.Clip(rule.Text, 60), other.Place)
-		case rule.Meaning.Contradicts(other.Meaning):
-			problem.Rule, problem.Message = "contradiction", fmt.Sprintf("%q contradicts %s; keep one", retro.Clip(rule.Text, 60), other.Place)
-		default:
-			continue
+		name, verb := "duplicate", "repeats"
+		if !rule.Meaning.Equal(other.Meaning) {
+			name, verb = "contradiction", "contradicts"
+			if !rule.Meaning.Contradicts(other.Meaning) {
+				continue
+			}
 		}
-		problem.subject = rule.Text
-		return problem, true
+		// Under "Python" and under "Go", the same words are two rules.
+		together := rule.Passage.Section == other.Passage.Section && rule.Passage.Lead == other.Passage.Lead
+		if together || rule.HoldsEverywhere() && other.HoldsEverywhere() {
+			return Problem{
+				Path: rule.Path, Line: rule.Line, Rule: name, subject: rule.Text,
+				Message: fmt.Sprintf("%q %s %s; keep one", retro.Clip(rule.Text, 60), verb, other.Place),
+			}, true
+		}
 	}
 	return Problem{}, false
 }

@@ -93,8 +93,11 @@ func Check(repo route.Repo, find Secrets) (problems []Problem, files int) {
 // Gate lists the problems that block a change: those that it adds to the repository.
 func Gate(repo route.Repo, change route.Change, find Secrets) []Problem {
 	repo = repo.Cached()
+	if problems := outsideTarget(repo, change); len(problems) > 0 {
+		return problems
+	}
 	edited, paths := repo.With(change.Edits...), change.Paths()
-	problems := slices.Concat(outsideTarget(edited, change), missingEvidence(change), removedEnforcement(change))
+	problems := slices.Concat(missingEvidence(change), removedEnforcement(change))
 	var dirs []string
 	var settled string
 	for _, edit := range route.Merge(change.Edits) {

@@ -13,14 +13,14 @@ import (
 )
 
 // outsideTarget blocks a write to a file that is not of the change's target, so that a pull request's category
-// says truly what it can do. It takes the repository with the change applied.
+// says truly what it can do.
 func outsideTarget(repo route.Repo, change route.Change) []Problem {
 	var problems []Problem
 	for _, name := range change.Paths() {
 		message := ""
 		if target, ok := repo.Resolve(name); !ok || target != name || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
 			message = "the path is a symlink or lies outside the repository's files"
-		} else if !isAllowed(repo, change, name) {
+		} else if !isAllowed(repo.With(change.Edits...), change, name) {
 			message = fmt.Sprintf("a change of target %s must not write this file", change.Target)
 		}
 		if message != "" {

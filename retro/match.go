@@ -35,7 +35,7 @@ func (m Meaning) Same(other Meaning) bool { return m.Covers(other) || other.Cove
 
 // Covers reports whether m, which may say more, already says what other does.
 func (m Meaning) Covers(other Meaning) bool {
-	agreed := common(m.wanted, other.wanted) + common(m.forbidden, other.forbidden)
+	agreed := Shared(m.wanted, other.wanted) + Shared(m.forbidden, other.forbidden)
 	if agreed == 0 || m.opposes(other) || other.opposes(m) {
 		return false
 	}
@@ -72,15 +72,18 @@ func (m Meaning) reverses(other Meaning) bool {
 
 // rejectsChoiceOf is true for "Use pnpm, not npm" and "Use npm to install packages".
 func (m Meaning) rejectsChoiceOf(other Meaning) bool {
-	rejected := except(m.forbidden, m.wanted)
-	return slices.Contains(rejected, other.chosen) && (m.listed || len(telling(rejected, other.wanted)) == 0) &&
+	return slices.Contains(m.forbidden, other.chosen) && !slices.Contains(m.wanted, other.chosen) &&
+		(m.listed || len(telling(except(m.forbidden, m.wanted), other.wanted)) == 0) &&
 		!slices.Contains(other.wanted, m.chosen) && len(telling(other.Terms(), m.Terms())) == 0 && len(telling(m.wanted, other.Terms())) <= 1
 }
 
 // differsInValue is true for two rules that are the same but for a number, or for one of several rival tools.
 func (m Meaning) differsInValue(other Meaning) bool {
+	if !slices.Equal(m.forbidden, other.forbidden) || rivals(m.chosen) == 0 && !slices.ContainsFunc(m.wanted, isNumber) {
+		return false
+	}
 	mine, theirs := telling(m.wanted, other.wanted), telling(other.wanted, m.wanted)
-	if len(mine) != 1 || len(theirs) != 1 || !slices.Equal(m.forbidden, other.forbidden) {
+	if len(mine) != 1 || len(theirs) != 1 {
 		return false
 	}
 	if isNumber(mine[0]) && isNumber(theirs[0]) {
@@ -101,10 +104,19 @@ func (m Meaning) AsksFor(phrase string) bool {
 
 // opposes reports whether m asks for something that other only forbids.
 func (m Meaning) opposes(other Meaning) bool {
-	return common(except(m.wanted, m.forbidden), except(other.forbidden, other.wanted)) > 0
+	return Shared(except(m.wanted, m.forbidden), except(other.forbidden, other.wanted)) > 0
 }
 
-func common(a, b []string) int { return len(a) - len(except(a, b)) }
+// Shared counts the terms of a that b has too.
+func Shared(a, b []string) int {
+	shared := 0
+	for _, term := range a {
+		if slices.Contains(b, term) {
+			shared++
+		}
+	}
+	return shared
+}
 
 func except(terms, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(unwanted, term) })

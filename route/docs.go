@@ -74,11 +74,11 @@ func templateSpot(repo Repo, lesson retro.Lesson) (spot, bool) {
 	terms := termsOf(lesson.Rule)
 	var kind string
 	switch {
-	case sharedTerms(terms, termsOf("description describe body template checklist include link attach mention state")) == 0:
+	case retro.Shared(terms, termsOf("description describe body template checklist include link attach mention state")) == 0:
 		return spot{}, false
-	case sharedTerms(terms, termsOf("pr")) > 0:
+	case retro.Shared(terms, termsOf("pr")) > 0:
 		kind = "pull_request_template"
-	case sharedTerms(terms, termsOf("issue bug")) > 0:
+	case retro.Shared(terms, termsOf("issue bug")) > 0:
 		kind = "issue_template"
 	default:
 		return spot{}, false
@@ -95,7 +95,7 @@ func templateSpot(repo Repo, lesson retro.Lesson) (spot, bool) {
 				continue
 			}
 			for _, block := range section.Blocks {
-				fit := float64(1 + sharedTerms(terms, termsOf(path.Base(name))))
+				fit := float64(1 + retro.Shared(terms, termsOf(path.Base(name))))
 				if len(block.Items) > 0 && strings.HasPrefix(block.Items[0].Text, "[ ]") && fit > best.fit {
 					best = spot{doc, section, block, fit}
 				}

@@ -18,12 +18,16 @@ type Document struct {
 	Path    string
 	Content []byte
 	*markdown.Doc
+
+	statements []Statement
 }
 
-// Cached returns a view that parses each text once. It is for one goroutine.
+type documentKey struct{ path, content string }
+
+// Cached returns a view that parses each document once. It is for one goroutine.
 func (r Repo) Cached() Repo {
-	if r.parsed == nil {
-		r.parsed = map[string]*markdown.Doc{}
+	if r.documents == nil {
+		r.documents = map[documentKey]*Document{}
 	}
 	return r
 }
@@ -38,15 +42,16 @@ func (r Repo) Document(name string) *Document {
 	if err != nil {
 		return nil
 	}
-	doc := r.parsed[string(content)]
-	if doc == nil {
-		doc = markdown.Parse(content)
-		if r.parsed != nil {
-			r.parsed[string(content)] = doc
-		}
+	key := documentKey{target, string(content)}
+	if doc := r.documents[key]; doc != nil {
+		return doc
 	}
-	// Never nil, which in an Edit means a new file.
-	return &Document{Path: target, Content: append([]byte{}, content...), Doc: doc}
+	// The content is never nil, which in an Edit means a new file.
+	doc := &Document{Path: target, Content: []byte(key.content), Doc: markdown.Parse(content)}
+	if r.documents != nil {
+		r.documents[key] = doc
+	}
+	return doc
 }
 
 // spelled returns name in the letter case that the repository uses. On macOS and Windows an agent loads claude.md,

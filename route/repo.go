@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"harness/retro/host"
-	"harness/route/markdown"
 )
 
 // Tree is the tracked files of a commit or a working tree. Open follows symlinks that stay inside it.
@@ -32,7 +31,7 @@ type Repo struct {
 	// Checkout is the person's working folder, whose untracked files can change what an agent loads. It may be nil.
 	Checkout fs.FS
 
-	parsed map[string]*markdown.Doc
+	documents map[documentKey]*Document
 }
 
 // Exists reports whether name is a file or folder of the repository.

@@ -44,6 +44,13 @@ type Statement struct {
 
 // Statements splits the document into sentences. An item of a list of things to avoid means its opposite.
 func (d *Document) Statements() []Statement {
+	if d.statements == nil {
+		d.statements = d.readStatements()
+	}
+	return slices.Clone(d.statements)
+}
+
+func (d *Document) readStatements() []Statement {
 	var statements []Statement
 	for _, passage := range d.Passages {
 		for i, sentence := range markdown.Sentences(passage.Text) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/retro"
 	"harness/route/markdown"
 )
 
@@ -93,7 +94,7 @@ func isParent(doc *Document, section *markdown.Section) bool {
 }
 
 func isDescriptive(section *markdown.Section) bool {
-	return sharedTerms(termsOf(section.Title), descriptiveWords()) > 0
+	return retro.Shared(termsOf(section.Title), descriptiveWords()) > 0
 }
 
 // ruleList picks the section's list of rules that is closest to the new one. Closeness runs from 0 to 1.
@@ -129,7 +130,7 @@ func holdsRules(section *markdown.Section, block *markdown.Block) bool {
 			directives++
 		}
 	}
-	titled := sharedTerms(termsOf(section.Title), ruleWords()) > 0
+	titled := retro.Shared(termsOf(section.Title), ruleWords()) > 0
 	switch {
 	case block.Kind == markdown.Steps:
 		return titled && 2*directives >= len(block.Items) && block.Items[0].Lead == ""

@@ -46,7 +46,7 @@ func closestSkill(repo Repo, lesson retro.Lesson) (best Skill, found bool) {
 	terms, bestScore := termsOf(lesson.Title+" "+lesson.Rule), 0
 	for _, skill := range Skills(repo) {
 		name := termsOf(strings.ReplaceAll(skill.Name, "-", " "))
-		named, described := sharedTerms(name, terms), sharedTerms(termsOf(skill.Description), terms)
+		named, described := retro.Shared(name, terms), retro.Shared(termsOf(skill.Description), terms)
 		if score := 2*named + described; (named > 0 && named == len(name) || 2*named >= len(name) && described >= 2 || described >= 4) && score > bestScore {
 			best, bestScore = skill, score
 		}

@@ -59,16 +59,6 @@ func termsOf(text string) []string {
 	return slices.Compact(terms)
 }
 
-func sharedTerms(a, b []string) int {
-	shared := 0
-	for _, term := range a {
-		if slices.Contains(b, term) {
-			shared++
-		}
-	}
-	return shared
-}
-
 // subject is what a rule is about.
 type subject struct {
 	terms []string
@@ -79,7 +69,7 @@ type subject struct {
 func subjectOf(rule string) subject {
 	s := subject{terms: termsOf(rule)}
 	for _, topic := range topics() {
-		s.weights = append(s.weights, float64(sharedTerms(s.terms, topic.things)))
+		s.weights = append(s.weights, float64(retro.Shared(s.terms, topic.things)))
 	}
 	top := max(1, slices.Max(s.weights))
 	for i := range s.weights {
@@ -129,9 +119,9 @@ func (s subject) headed(term string) float64 {
 func (s subject) near(text string) bool {
 	terms := termsOf(text)
 	for i, topic := range topics() {
-		if s.weights[i] == 1 && sharedTerms(terms, topic.things) > 0 {
+		if s.weights[i] == 1 && retro.Shared(terms, topic.things) > 0 {
 			return true
 		}
 	}
-	return sharedTerms(terms, s.terms) >= 2
+	return retro.Shared(terms, s.terms) >= 2
 }
