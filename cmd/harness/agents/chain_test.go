@@ -25,6 +25,7 @@ func TestRealClients(t *testing.T) {
 		name := filepath.Base(executable)
 		t.Run(name+"/auto", func(t *testing.T) { correctionBecomesAGuard(t, newWorld(t, executable)) })
 		t.Run(name+"/skill", func(t *testing.T) { liveAgentAnswers(t, newWorld(t, executable)) })
+		t.Run(name+"/gate", func(t *testing.T) { gateAsksOnce(t, newWorld(t, executable)) })
 	}
 }
 
@@ -42,7 +43,7 @@ func correctionBecomesAGuard(t *testing.T, w *world) {
 	w.turn(w.client.resume, correction)
 	pull := w.awaitPull()
 	if calls := w.model.minerCalls(); calls != 1 {
-		t.Errorf("the headless miner was called %d times, want once", calls)
+		t.Errorf("the headless miner read the correction %d times, want once", calls)
 	}
 	if status := w.Git("status", "--porcelain"); status != "" {
 		t.Errorf("the checkout has changed:\n%s", status)
@@ -77,10 +78,36 @@ func liveAgentAnswers(t *testing.T, w *world) {
 	if !w.model.saw("Below is a digest") {
 		t.Error("the agent did not get the prompt")
 	}
+	if handedOver := w.model.saw("handed to the next hook call"); handedOver != (w.name == "codex") {
+		t.Errorf("handed over: %t", handedOver)
+	}
 	if pull := w.awaitPull(); !strings.Contains(pull.Body, rule) {
 		t.Errorf("the pull request lacks the rule:\n%s", pull.Body)
 	}
 	if status := w.Git("status", "--porcelain"); status != "" {
 		t.Errorf("the checkout has changed:\n%s", status)
+	}
+}
+
+// gateAsksOnce uses shared hooks, which must then be harmless to someone who has no harness.
+func gateAsksOnce(t *testing.T, w *world) {
+	w.run("", "harness", "init", "--mode", "gate", "--shared", "--yes")
+	w.turn(w.client.start, request)
+	if !w.model.saw("retro/SKILL.md") && !w.model.saw("Turn the user") {
+		t.Error("the agent does not list the skill")
+	}
+	w.turn(w.client.resume, correction)
+	// OpenCode's headless mode exits when the turn ends, before a plugin can add another.
+	if w.name != "opencode" && !w.model.saw("use the retro skill") {
+		t.Error("the agent was not asked for a retro")
+	}
+	if w.model.minerCalls() > 0 || len(w.github.Requests()) > 0 {
+		t.Error("a model or GitHub was called without consent")
+	}
+
+	must(t, os.Remove(filepath.Join(w.bin, "harness")))
+	out := strings.ToLower(w.turn(w.client.start, request, "touch ran"))
+	if _, err := os.Stat(filepath.Join(w.Dir, "ran")); err != nil || strings.Contains(out, "failed") || strings.Contains(out, "not found") {
+		t.Errorf("without harness: %v\n%s", err, out)
 	}
 }

@@ -22,7 +22,8 @@ type model struct {
 	commands []string
 	// requests are the agent's since the last script.
 	requests []string
-	mined    int
+	// mined counts the miner's calls that held the correction.
+	mined int
 }
 
 // step is one response: text, or a call of a tool with arguments in JSON.
@@ -58,7 +59,7 @@ func (m *model) next(request, shell, argument string) step {
 	switch {
 	case isFrom(templates.Miner):
 		answer = m.lessons
-		if !strings.Contains(request, `"tool_result"`) {
+		if strings.Contains(request, correction) && !strings.Contains(request, `"tool_result"`) {
 			m.mined++
 		}
 	case isFrom(templates.Auditor):

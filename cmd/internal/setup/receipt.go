@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -36,7 +37,11 @@ func (r receipts) original(f *file) ([]byte, error) {
 	}
 	switch kept := r[f.path]; {
 	case kept.Sum != checksum(f.content):
-		return f.strip(f.content)
+		stripped, err := f.strip(f.content)
+		if kept.Base != "" && string(bytes.Join(bytes.Fields(stripped), nil)) == "{}" {
+			return nil, err
+		}
+		return stripped, err
 	case kept.Base != "":
 		return nil, nil
 	default:
