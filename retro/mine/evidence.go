@@ -96,11 +96,11 @@ func (t turn) commands() []string {
 }
 
 // isUnrelated reports whether English messages, and what they answered, share no term at all with a rule. Rules
-// are in English, so other languages cannot be compared.
+// are in English, so other languages cannot be compared, and "remember this" may point far back.
 func (s support) isUnrelated(rule string) bool {
-	around := fold(s.said + s.context + strings.Join(s.typed, " "))
-	return !strings.ContainsFunc(fold(s.said), func(r rune) bool { return r > unicode.MaxASCII }) &&
-		holdsAny(fold(s.said), "the|and|you|this|that|it|please|thanks|always|never|dont|use") &&
+	said, around := fold(s.said), fold(s.said+s.context+strings.Join(s.typed, " "))
+	return !holdsAny(said, "remember|memorize|again|next time") && !strings.ContainsFunc(said, func(r rune) bool { return r > unicode.MaxASCII }) &&
+		holdsAny(said, "the|and|you|this|that|it|please|thanks|always|never|dont|use") &&
 		!slices.ContainsFunc(retro.MeaningOf(rule).Terms(), func(term string) bool { return strings.Contains(around, strings.TrimSuffix(term, "i")) })
 }
 

@@ -45,6 +45,7 @@ func TestSoundLessonsPass(t *testing.T) {
 		{"use cents, as I said last week, never floats", "use cents … never floats", "Keep prices in cents, not floats."},
 		{"Here is the log:\n\nboom\n\nand never retry flaky tests", "never retry flaky tests", "Never retry flaky tests."},
 		{"Here is the error:\n```\nboom\n```\nNever retry flaky tests.", "Never retry flaky tests.", "Never retry flaky tests."},
+		{"make sure that never happens again", "", "Add a migration with each new table."},
 		{"Two things:\n- never log tokens\n- wrap errors", "never log tokens", "Never log tokens."},
 	} {
 		t.Run(c.rule, func(t *testing.T) {

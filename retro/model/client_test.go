@@ -41,10 +41,11 @@ func TestNoThirdTry(t *testing.T) {
 }
 
 func TestAnswersAreRedactedBeforeTheyAreStored(t *testing.T) {
-	var text string
+	var planted []string
 	for _, plant := range redacttest.Plants() {
-		text += plant.Text + "\n.\n"
+		planted = append(planted, plant.Text)
 	}
+	text := strings.Join(planted, "\n.\n")
 	client := modeltest.Client(t, modeltest.New(t, `{"text":`+strconv.Quote(text)+`,"extra":`+strconv.Quote(text)+`}`).Endpoint)
 	got, err := model.Ask[note](t.Context(), client, "prompt", "")
 	files, _ := filepath.Glob(filepath.Join(string(client.Ledger), "model-cache", "*"))

@@ -91,7 +91,7 @@ func isSpokenPassword(groups []string) bool {
 	if isUnwordly(groups) {
 		return true
 	}
-	for _, ending := range strings.Fields("ed ing ly ble ive al ion ent ory") {
+	for ending := range strings.FieldsSeq("ed ing ly ble ive al ion ent ory") {
 		if strings.HasSuffix(value, ending) {
 			return false
 		}
@@ -116,7 +116,7 @@ func isSpokenKey(groups []string) bool {
 
 func isAssignedKey(groups []string) bool {
 	name, operator, value := groups[0], groups[1], unquote(groups[2])
-	for _, word := range strings.Fields("secret token api access private auth sign encrypt master license cred") {
+	for word := range strings.FieldsSeq("secret token api access private auth sign encrypt master license cred") {
 		if strings.Contains(strings.ToLower(name), word) {
 			// In an environment file, even a plain word is the secret itself.
 			environment := operator == "=" && name == strings.ToUpper(name)
