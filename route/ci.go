@@ -31,7 +31,7 @@ func ciChange(repo Repo, lesson retro.Lesson) (Change, error) {
 		return Change{}, fmt.Errorf("%s checks that already", w.Path)
 	}
 	var added actions.Addition
-	reason := "Only the whole pull request shows this mistake, so the job %s in %s checks its diff, whoever wrote it."
+	reason := "The mistake shows in a diff, so the job %s in %s checks each pull request, whoever wrote it."
 	switch lesson.Recipe.Kind {
 	case retro.ForbidPattern:
 		added, err = workflows.AddJob(strings.TrimSuffix("forbid-"+slug(lesson.Recipe.Value), "-"), step.Step, 2)

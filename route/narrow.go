@@ -7,7 +7,7 @@ import (
 // Narrowed writes a guard or a CI check again, with exceptions for the legitimate work that a replay found.
 func Narrowed(repo Repo, change Change, except []string) (Change, error) {
 	recipe := *change.Lesson.Recipe
-	recipe.Except = slices.Concat(recipe.Except, except)
+	recipe.Except = except
 	change.Lesson.Recipe = &recipe
 	narrowed, err := checkChange(repo, change.Lesson)
 	if err != nil {

@@ -87,7 +87,7 @@ func TestTaskSteps(t *testing.T) {
 		{name: "make", tool: "make actionlint", files: makefile("lint:\n\ttest -f in\n"), recipe: lint,
 			shows: []string{"make test\n+    - name: Run lint\n+      if: runner.os == 'Linux'\n+      run: make lint\n", "base: passes", "made to fail: fails"}},
 		{name: "task is set up", tool: "task actionlint", files: files{workflowPath: plain, "Taskfile.yml": "version: '3'\ntasks:\n  lint: 'true'\n"}, recipe: lint,
-			shows: []string{"+      - uses: go-task/setup-task@v1\n", "run: task lint", "made to fail: fails"}},
+			shows: []string{"+      - uses: go-task/setup-task@v2\n", "run: task lint", "made to fail: fails"}},
 		{name: "just is set up as elsewhere", tool: "just", recipe: lint, shows: []string{"+      - uses: extractions/setup-just@v2 # kept\n"}, files: files{
 			workflowPath: plain, "justfile": "lint:\n  true\n",
 			".github/workflows/b.yml": "on: push\njobs:\n  a:\n    steps:\n      - uses: extractions/setup-just@v2 # kept\n",

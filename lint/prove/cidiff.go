@@ -127,7 +127,7 @@ func (t *trial) replayMerges(ctx context.Context) error {
 
 // replayPattern takes a line that still stands as legitimate, and one that was removed again as the mistake itself.
 func (t *trial) replayPattern(merges []Merge) error {
-	pattern, scope := t.change.Lesson.Recipe.Value, route.ScopeOf(t.change.Lesson)
+	pattern, scope := t.change.Lesson.Recipe.Value, route.ScopeOf(t.unnarrowed())
 	var except []string
 	legitimate, mistakes := 0, 0
 	for _, merge := range merges {
@@ -149,8 +149,7 @@ func (t *trial) replayPattern(merges []Merge) error {
 			mistakes++
 		}
 	}
-	slices.Sort(except)
-	if except = slices.Compact(except); len(except) > maxExceptions {
+	if except = distinct(except); len(except) > maxExceptions {
 		return fmt.Errorf("%d of the last %s added that text, and it still stands, as in %s", legitimate, retro.Count(len(merges), "merge"), except[0])
 	}
 	t.note("Replayed over %s: %d added the text and it still stands; %d added it and it was removed again.", retro.Count(len(merges), "merge"), legitimate, mistakes)
@@ -181,7 +180,7 @@ func kindOfFile(name string, scope actions.Scope) string {
 // replayCompanion leaves out the parts of the repository that usually change alone. One merge in five may still need
 // the opt-out; more would make it the rule.
 func (t *trial) replayCompanion(merges []Merge) error {
-	scope, companion := route.ScopeOf(t.change.Lesson), actions.Scope{Paths: []string{t.change.Lesson.Recipe.Value}}
+	scope, companion := route.ScopeOf(t.unnarrowed()), actions.Scope{Paths: []string{t.change.Lesson.Recipe.Value}}
 	all, hits := companionHits(merges, scope, companion)
 	first := len(hits)
 	var except []string
@@ -230,9 +229,8 @@ func loneliestPart(merges, hits []Merge, scope, companion actions.Scope) string 
 			}
 		}
 	}
-	slices.Sort(parts)
 	best, most := "", 0
-	for _, part := range slices.Compact(parts) {
+	for _, part := range distinct(parts) {
 		if applies, alone := companionHits(merges, actions.Scope{Paths: []string{part}}, companion); 2*len(alone) > applies && len(alone) > most && !holdsMost(part, merges, scope, companion) {
 			best, most = part, len(alone)
 		}

@@ -16,9 +16,6 @@ import (
 	"harness/route/shell"
 )
 
-// maxExceptions is how far a check is narrowed. One that needs more does not describe the repository.
-const maxExceptions = 3
-
 // conflict is legitimate work that the guard would refuse.
 type conflict struct {
 	where string
@@ -36,7 +33,7 @@ type guardReplay struct {
 
 // replayGuard narrows the guard, or declines it, where it would refuse legitimate work.
 func (t *trial) replayGuard(ctx context.Context) error {
-	r := guardReplay{guard: route.GuardOf(t.change.Lesson)}
+	r := guardReplay{guard: route.GuardOf(t.unnarrowed())}
 	var past []Command
 	if t.Commands != nil {
 		var err error
@@ -50,8 +47,7 @@ func (t *trial) replayGuard(ctx context.Context) error {
 	for _, c := range r.conflicts {
 		except = append(except, c.exception)
 	}
-	slices.Sort(except)
-	if except = slices.Compact(except); slices.Contains(except, "") || len(except) > maxExceptions {
+	if except = distinct(except); slices.Contains(except, "") || len(except) > maxExceptions {
 		first := r.conflicts[max(0, slices.IndexFunc(r.conflicts, func(c conflict) bool { return c.exception == "" }))]
 		return fmt.Errorf("the guard would refuse %s, as in %s", retro.Count(len(r.conflicts), "legitimate command"), first.where)
 	}
@@ -59,14 +55,6 @@ func (t *trial) replayGuard(ctx context.Context) error {
 		retro.Count(skills, "skill or command file"), retro.Count(tasks, "task"), retro.Count(len(past), "command"),
 		retro.Count(len(r.conflicts), "legitimate hit"), retro.Count(mistakes, "instance"))
 	return t.narrow(except)
-}
-
-func (t *trial) narrow(except []string) (err error) {
-	if len(except) > 0 {
-		t.note("Narrowed to leave out: %s.", strings.Join(except, ", "))
-		t.change, err = route.Narrowed(t.repo, t.change, except)
-	}
-	return err
 }
 
 // sessions counts the past commands that were the mistake itself. Another hit is legitimate if it worked, and was

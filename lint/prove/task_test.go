@@ -63,9 +63,13 @@ func TestRunnersRunTheCommandAsWritten(t *testing.T) {
 		"make": {"GNUmakefile": "all: ## All\r\n\t@true"},
 		"just": {".justfile": "# All\nall:\n\ttrue"},
 		"task": {"taskfile.dist.yaml": "version: '3'\ntasks:\n    all: 'true'"},
+		"mise": {"mise.toml": "[tasks.all]\nrun = 'true'"},
 		"npm":  {"package.json": `{"name":"a"}`},
 	} {
 		t.Run(tool, func(t *testing.T) {
+			if _, err := exec.LookPath(tool); err != nil && tool == "mise" {
+				t.Skip("mise is not installed")
+			}
 			needLinter(t, tool)
 			c := checkCase{files: files, rule: "Print {{ .It }} for $5: it's #1.", recipe: named("show", command)}
 			repo, change, _, err := c.prove(t, func(*prove.Prover) {})
@@ -78,7 +82,7 @@ func TestRunnersRunTheCommandAsWritten(t *testing.T) {
 			}
 			task, _ := route.Tasks(edited).Named("show")
 			run := exec.CommandContext(t.Context(), task.Argv[0], task.Argv[1:]...)
-			run.Dir, run.Env = dir, append(os.Environ(), "npm_config_update_notifier=false")
+			run.Dir, run.Env = dir, append(os.Environ(), "HOME="+t.TempDir(), "npm_config_update_notifier=false", "MISE_OFFLINE=1", "MISE_TRUSTED_CONFIG_PATHS="+dir)
 			if out, err := run.Output(); err != nil || !strings.Contains(string(out), `1|{{.Name}}|{% x %}|$(B)|a: #b|c\d|é|`) {
 				t.Errorf("%v: %s\n%s", err, out, change.Edits[0].After)
 			}

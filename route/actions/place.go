@@ -264,6 +264,6 @@ func (all Workflows) setupOf(program string) Step {
 		return Step{}
 	}
 	return Step{Uses: map[string]string{
-		runner.Taskfile: "go-task/setup-task@v1", runner.Just: "extractions/setup-just@v3", runner.Mise: "jdx/mise-action@v3",
+		runner.Taskfile: "go-task/setup-task@v2", runner.Just: "extractions/setup-just@v3", runner.Mise: "jdx/mise-action@v3",
 	}[program]}
 }
