@@ -94,7 +94,7 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 		case last && !jsontext.Value(line).IsValid(lenient()):
 			s.Skip(SkipUnfinished)
 			return nil
-		case line[0] != '{' || line[len(line)-1] != '}':
+		case line[0] != '{' || line[len(line)-1] != '}' || bytes.IndexByte(line, '\r') >= 0:
 			s.Skip(SkipMalformed)
 		default:
 			s.Record(0, parse(line))

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"strings"
 	"time"
@@ -72,6 +73,9 @@ func (s *Stream) Skip(reason string) {
 func (s *Stream) Finish(err error) (Coverage, error) {
 	if s.own {
 		return Coverage{Next: s.query.From}, ErrOwn
+	}
+	if bad := s.Skipped[SkipMalformed]; err == nil && s.query.From.Offset == 0 && bad > s.Records {
+		err = fmt.Errorf("%d of the transcript's %d records cannot be read: give it as the agent saved it, not reformatted", bad, bad+s.Records)
 	}
 	return s.Coverage, err
 }

@@ -125,8 +125,8 @@ func (r *reader) user(m *message) {
 func (r *reader) call(id string, at time.Time, c *call) {
 	host.Call(r.Stream, id, at, c.Args.Tool(c.ID, c.Name), &c.Args)
 	var output string
-	for _, part := range c.Result {
-		output += string(part.Function.Response.Output + part.Function.Response.Error)
+	if len(c.Result) > 0 { // further parts are attachments
+		output = string(c.Result[0].Function.Response.Output + c.Result[0].Function.Response.Error)
 	}
 	outcome := session.Failed
 	switch c.Status {

@@ -107,6 +107,16 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
+func TestAReformattedTranscriptIsNotPassedOffAsEmpty(t *testing.T) {
+	for _, change := range []*strings.Replacer{strings.NewReplacer(`,"`, ",\n\""), strings.NewReplacer("\n", "\r")} {
+		path := save(t, filepath.Join(t.TempDir(), "file"), []byte(change.Replace(string(content("claude.jsonl")))+"\n"))
+		_, err := registry.Read(must(registry.Open(path, "")), session.Query{}, nil)
+		if err == nil || !strings.Contains(err.Error(), "not reformatted") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 // BenchmarkRead reads the transcripts that the pattern in HARNESS_TEST_TRANSCRIPTS matches, or else a long made-up one.
 func BenchmarkRead(b *testing.B) {
 	paths := must(filepath.Glob(os.Getenv("HARNESS_TEST_TRANSCRIPTS")))
