@@ -209,7 +209,7 @@ func (t *trial) proveFresh(ctx context.Context, step actions.TaskStep) error {
 	if result.status == 0 || !strings.Contains(result.stdout, "::error::") {
 		return errors.New("the step does not notice a stale " + name + "; the task may skip files that look up to date, as all do in a fresh checkout")
 	}
-	t.step("bad example: "+name+" is stale", step.Task.Invocation(), "fails, and names the file")
+	t.step("bad example: "+name+" is stale", step.Task.Invocation(), "fails with the rule")
 	return nil
 }
 

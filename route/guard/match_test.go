@@ -56,7 +56,7 @@ func TestCheck(t *testing.T) {
 				"pushd /tmp; popd; rm a.lock",
 			},
 			[]string{
-				"cat api/gen/a", "sed -n 1p a.lock", "cp a.lock /tmp/a.lock", "rm api/generic", "rm ../a.lock", "rm $X/a.lock", "rm ~/a.lock",
+				"cat api/gen/a", "sed -i '' s/a.lock/b/ c", "sed -n 1p a.lock", "cp a.lock /tmp/a.lock", "rm api/generic", "rm ../a.lock", "rm $X/a.lock", "rm ~/a.lock",
 				"echo > api/gen/README.md", "wc < a.lock 2>&1", "echo '> a.lock'", "git rm --cached a.lock", "cd /tmp && rm a.lock",
 			}},
 	}
@@ -118,6 +118,7 @@ func TestParseErrors(t *testing.T) {
 
 func FuzzCheck(f *testing.F) {
 	f.Add("cd a && sudo -u x git -C b push -fé origin +a:b > c")
+	f.Add("a&b\xa9")
 	set := Set{Guards: []Guard{{Command: "git push -f", Branch: "main"}, {Paths: []string{"gen"}}}}
 	f.Fuzz(func(t *testing.T, line string) {
 		if set.Check(Call{Command: "rm gen/a\n" + line, Root: "/repo"}) == nil && !strings.ContainsFunc(line, func(r rune) bool { return r > 127 }) {

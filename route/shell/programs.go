@@ -133,8 +133,12 @@ func (c Command) writtenOperands() []string {
 		}
 	case "sed", "gsed", "perl":
 		if slices.ContainsFunc(c.Words, editsInPlace) {
-			// The script is among these operands, and matches no path.
-			return c.Operands("-e", "-f")
+			// BSD sed takes an empty suffix after -i. The script is the first operand unless an option gives it.
+			operands := slices.DeleteFunc(c.Operands("-e", "-f"), func(word string) bool { return word == "" })
+			if _, given := c.Option("-e", "-f", "--expression", "--file"); given {
+				return operands
+			}
+			return operands[min(1, len(operands)):]
 		}
 	case "git":
 		if operands := c.Operands(); len(operands) > 0 && (operands[0] == "rm" || operands[0] == "mv") && !slices.Contains(c.Words, "--cached") {

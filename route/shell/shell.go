@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -102,10 +103,10 @@ func (r *reader) script(text string) error {
 	var failure error
 	// A here-document's body arrives after its statement, so nothing is visited until all is parsed.
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
-		if failure = err; err != nil {
-			break
+		// No break: after some errors the parser yields once more.
+		if failure = cmp.Or(failure, err); failure == nil {
+			statements = append(statements, statement)
 		}
-		statements = append(statements, statement)
 	}
 	r.walk(statements)
 	return failure

@@ -1,5 +1,6 @@
-if [ -n "$(git status --porcelain)" ]; then
-  git status --short
+stale=$(git status --porcelain)
+if [ -n "$stale" ]; then
+  echo "$stale"
   echo "::error::$MESSAGE"
   exit 1
 fi
