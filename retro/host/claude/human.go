@@ -44,6 +44,8 @@ func (r *reader) user(row *row) {
 	case strings.HasPrefix(text, "<command-message>"): // built-in commands open with <command-name> instead
 		r.invoked = strings.TrimPrefix(session.Between(text, "<command-name>", "</command-name>"), "/")
 		via, text = session.Arguments, session.Between(text, "<command-args>", "</command-args>")
+	case strings.HasPrefix(text, "<command-name>/goal<"): // the one built-in command whose argument is a request
+		via, text = session.Arguments, session.Between(text, "<command-args>", "</command-args>")
 	case strings.HasPrefix(text, "Implement the following plan:"): // the agent's plan, carried into a fresh context
 		_, text, _ = strings.Cut(text, "User feedback on this plan:")
 	default:
