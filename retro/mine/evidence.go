@@ -99,9 +99,16 @@ func (t turn) commands() []string {
 // are in English, so other languages cannot be compared, and "remember this" may point far back.
 func (s support) isUnrelated(rule string) bool {
 	said, around := fold(s.said), fold(s.said+s.context+strings.Join(s.typed, " "))
-	return !holdsAny(said, "remember|memorize|again|next time") && !strings.ContainsFunc(said, func(r rune) bool { return r > unicode.MaxASCII }) &&
-		holdsAny(said, "the|and|you|this|that|it|please|thanks|always|never|dont|use") &&
-		!slices.ContainsFunc(retro.MeaningOf(rule).Terms(), func(term string) bool { return strings.Contains(around, strings.TrimSuffix(term, "i")) })
+	english := !strings.ContainsFunc(said, func(r rune) bool { return r > unicode.MaxASCII }) &&
+		holdsAny(said, "the|and|you|this|that|it|please|thanks|always|never|dont|use")
+	if !english || holdsAny(said, "remember|memorize|again|next time") {
+		return false
+	}
+	// The parts of a path count as terms, and a stem such as "dependenci" must match "dependency".
+	terms := strings.FieldsFunc(strings.Join(retro.MeaningOf(rule).Terms(), " "), func(r rune) bool { return strings.ContainsRune(" ./-_:@", r) })
+	return !slices.ContainsFunc(terms, func(term string) bool {
+		return len(term) > 2 && strings.Contains(around, strings.TrimSuffix(term, "i")) || holdsWords(around, term)
+	})
 }
 
 // strikeFor supports a lesson that rests on tool events alone.
