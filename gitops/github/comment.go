@@ -70,22 +70,18 @@ func (w writing) comment(anchor string) Comment {
 	return Comment{fmt.Sprint(anchor, w.ID), w.User.GetLogin(), w.Body, w.URL, w.Created, w.State}
 }
 
-// Reviewers lists those whose standing review approves, and those whose review requests changes.
-func Reviewers(comments []Comment) (approvers, objectors []string) {
-	var seen []string
-	for _, comment := range slices.Backward(comments) {
-		if comment.Verdict == "" || comment.Verdict == "COMMENTED" || slices.Contains(seen, comment.Author) {
-			continue
+// Objectors lists the reviewers whose request for changes still stands.
+func Objectors(comments []Comment) []string {
+	var objectors []string
+	for _, comment := range comments {
+		if comment.Verdict != "" && comment.Verdict != "COMMENTED" {
+			objectors = slices.DeleteFunc(objectors, func(login string) bool { return login == comment.Author })
 		}
-		seen = append(seen, comment.Author)
-		switch comment.Verdict {
-		case "APPROVED":
-			approvers = append(approvers, comment.Author)
-		case "CHANGES_REQUESTED":
+		if comment.Verdict == "CHANGES_REQUESTED" {
 			objectors = append(objectors, comment.Author)
 		}
 	}
-	return approvers, objectors
+	return objectors
 }
 
 // AddComment writes in a pull request's conversation. It is never repeated, so after a failure look before trying again.

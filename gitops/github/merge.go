@@ -20,6 +20,9 @@ const (
 	MergeCommit Method = "merge"
 )
 
+// methods are in order of preference: GitHub signs a squashed commit, and it suits a linear history.
+func methods() []Method { return []Method{Squash, Rebase, MergeCommit} }
+
 // Mergeability says whether a pull request applies to its base.
 type Mergeability string
 
@@ -43,8 +46,8 @@ func (c *Client) SettledPull(ctx context.Context, repo Name, number int) (Pull, 
 	}
 }
 
-// MergeState is GitHub's own judgement of a pull request under all protection. It is the same for an administrator,
-// whose merge request GitHub would carry out regardless.
+// MergeState is GitHub's own judgement of a pull request. It shows classic protection also to an administrator, whose
+// merge GitHub would carry out regardless. It may leave out the rulesets that the token can bypass; see Rules.
 type MergeState struct {
 	// Status is CLEAN, HAS_HOOKS, UNSTABLE, BLOCKED, BEHIND, DIRTY or UNKNOWN.
 	Status string `json:"mergeStateStatus"`
@@ -87,7 +90,7 @@ func (c *Client) MergeState(ctx context.Context, repo Name, number int) (MergeSt
 	state.Ejected = len(found.PullRequest.TimelineItems.Nodes) > 0
 	for i, allowed := range []bool{found.SquashMergeAllowed, found.RebaseMergeAllowed, found.MergeCommitAllowed} {
 		if allowed {
-			state.Methods = append(state.Methods, []Method{Squash, Rebase, MergeCommit}[i])
+			state.Methods = append(state.Methods, methods()[i])
 		}
 	}
 	return state, nil

@@ -40,7 +40,7 @@ func (s *Server) graphQL(c call, request graphQLRequest) reply {
 		}
 		switch {
 		case strings.HasPrefix(request.Query, "query MergeState("):
-			return mergeState(c.repo, c.pull)
+			return mergeState(c.repo, c.pull, c.repo.protectionFor(c.user))
 		case strings.HasPrefix(request.Query, "mutation Enqueue("):
 			return enqueue(c, given.Head)
 		}
@@ -48,7 +48,7 @@ func (s *Server) graphQL(c call, request graphQLRequest) reply {
 	return graphQLError("Could not resolve to a PullRequest.")
 }
 
-func mergeState(repo *Repo, pull *Pull) reply {
+func mergeState(repo *Repo, pull *Pull, shown Protection) reply {
 	var removals []object
 	if pull.Ejected {
 		removals = append(removals, object{"__typename": "RemovedFromMergeQueueEvent"})
@@ -56,14 +56,14 @@ func mergeState(repo *Repo, pull *Pull) reply {
 	return ok(object{"data": object{"repository": object{
 		"squashMergeAllowed": repo.allows("squash"), "rebaseMergeAllowed": repo.allows("rebase"), "mergeCommitAllowed": repo.allows("merge"),
 		"pullRequest": object{
-			"mergeStateStatus": repo.mergeStatus(pull), "reviewDecision": repo.reviewDecision(pull),
+			"mergeStateStatus": repo.mergeStatus(pull, shown), "reviewDecision": shown.reviewDecision(pull),
 			"isMergeQueueEnabled": repo.Protection.Queue, "isInMergeQueue": pull.Queued, "timelineItems": object{"nodes": removals},
 		},
 	}}})
 }
 
 func enqueue(c call, head string) reply {
-	switch status := c.repo.mergeStatus(c.pull); {
+	switch status := c.repo.mergeStatus(c.pull, c.repo.Protection); {
 	case c.repo.access(c.user) < Write || !c.repo.Protection.Queue:
 		return graphQLError("The pull request cannot be added to a merge queue.")
 	case c.pull.Queued:

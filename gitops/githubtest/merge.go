@@ -17,6 +17,7 @@ func (s *Server) Merge(name string, number int, method string) {
 func (s *Server) mergeRoutes() {
 	s.api("PUT", "/repos/{owner}/{repo}/pulls/{number}/merge", withBody(s.mergePull))
 	s.api("GET", "/repos/{owner}/{repo}/rules/branches/{branch}", listRules)
+	s.api("GET", "/repos/{owner}/{repo}/rulesets/{id}", getRuleset)
 }
 
 type mergeRequest struct {
@@ -38,8 +39,8 @@ func (r *Repo) allows(method string) bool {
 
 func (s *Server) mergePull(c call, request mergeRequest) reply {
 	request.Method = cmp.Or(request.Method, "merge")
-	status, protection := c.repo.mergeStatus(c.pull), c.repo.Protection
-	violates := status == "BLOCKED" || status == "BEHIND" || protection.Restricted ||
+	status, protection := c.repo.mergeStatus(c.pull, c.repo.Protection), c.repo.Protection
+	violates := status == "BLOCKED" || status == "BEHIND" ||
 		len(protection.Methods) > 0 && !slices.Contains(protection.Methods, request.Method)
 	switch access := c.repo.access(c.user); {
 	case access < Write:

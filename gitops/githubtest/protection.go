@@ -6,8 +6,8 @@ import (
 
 // Protection guards a repository's default branch against merges. As on GitHub, an administrator's merge bypasses it.
 type Protection struct {
-	// Ruleset makes it a ruleset, which the API lists. Otherwise it is classic protection, which shows only in a
-	// pull request's merge state.
+	// Ruleset makes it a ruleset, which the API lists, and which an administrator's merge state leaves out.
+	// Otherwise it is classic protection, which shows only in the merge state.
 	Ruleset   bool
 	Approvals int
 	Checks    []string
@@ -19,18 +19,26 @@ type Protection struct {
 	Restricted bool
 }
 
+// protectionFor is the protection as a user's merge state shows it.
+func (r *Repo) protectionFor(user *User) Protection {
+	if r.Protection.Ruleset && r.access(user) == Admin {
+		return Protection{}
+	}
+	return r.Protection
+}
+
 // mergeStatus is a pull request's MergeStateStatus.
-func (r *Repo) mergeStatus(pull *Pull) string {
+func (r *Repo) mergeStatus(pull *Pull, protection Protection) string {
 	checks := r.checks[pull.Commit]
-	missing := slices.ContainsFunc(r.Protection.Checks, func(name string) bool {
+	missing := slices.ContainsFunc(protection.Checks, func(name string) bool {
 		return !slices.ContainsFunc(checks, func(check Check) bool { return check.Name == name && check.passes() })
 	})
 	switch {
 	case !r.applies(pull):
 		return "DIRTY"
-	case r.Protection.UpToDate && r.behind(pull):
+	case protection.UpToDate && r.behind(pull):
 		return "BEHIND"
-	case missing, r.reviewDecision(pull) != nil && *r.reviewDecision(pull) != Approved:
+	case missing, protection.Restricted, protection.Approvals > 0 && *protection.reviewDecision(pull) != Approved:
 		return "BLOCKED"
 	case slices.ContainsFunc(checks, func(check Check) bool { return !check.passes() }):
 		return "UNSTABLE"
@@ -48,13 +56,13 @@ func (r *Repo) behind(pull *Pull) bool {
 	return err != nil
 }
 
-func (r *Repo) reviewDecision(pull *Pull) *string {
+func (p Protection) reviewDecision(pull *Pull) *string {
 	switch {
-	case r.Protection.Approvals == 0:
+	case p.Approvals == 0:
 		return nil
 	case pull.reviews(ChangesRequested) > 0:
 		return new(ChangesRequested)
-	case pull.reviews(Approved) < r.Protection.Approvals:
+	case pull.reviews(Approved) < p.Approvals:
 		return new("REVIEW_REQUIRED")
 	}
 	return new(Approved)
@@ -63,6 +71,7 @@ func (r *Repo) reviewDecision(pull *Pull) *string {
 type ruleJSON struct {
 	Type       string         `json:"type"`
 	Parameters map[string]any `json:"parameters,omitempty"`
+	Ruleset int `json:"ruleset_id"`
 }
 
 func listRules(c call) reply {
@@ -81,12 +90,23 @@ func listRules(c call) reply {
 		}
 		rules = []ruleJSON{
 			{Type: "copilot_code_review"}, // a type that go-github cannot decode
-			{"pull_request", review},
-			{"required_status_checks", map[string]any{"required_status_checks": checks, "strict_required_status_checks_policy": p.UpToDate}},
+			{Type: "pull_request", Parameters: review},
+			{Type: "required_status_checks", Parameters: map[string]any{"required_status_checks": checks, "strict_required_status_checks_policy": p.UpToDate}},
 		}
 		if p.Restricted {
 			rules = append(rules, ruleJSON{Type: "update"})
 		}
 	}
-	return paged(c, rules, func(rule ruleJSON) ruleJSON { return rule })
+	return paged(c, rules, func(rule ruleJSON) ruleJSON {
+		rule.Ruleset = c.repo.id
+		return rule
+	})
+}
+
+func getRuleset(c call) reply {
+	bypass := "never"
+	if c.repo.access(c.user) == Admin {
+		bypass = "always"
+	}
+	return ok(object{"id": c.repo.id, "name": "default branch", "source": c.repo.Name, "enforcement": "active", "current_user_can_bypass": bypass})
 }

@@ -60,6 +60,8 @@ type Entry struct {
 	Verdict  Verdict  `json:"verdict,omitzero"`
 	// Edited is true once a reviewer has reworded or rerouted the lesson.
 	Edited bool `json:"edited,omitzero"`
+	// Misrouted is the category that harness chose, if a reviewer chose another. The edit counts against that one.
+	Misrouted retro.Target `json:"misrouted,omitempty"`
 }
 
 // File is the lines that a lesson adds to one file, by which it is recognised after a merge.
@@ -98,10 +100,23 @@ func (m Marker) Comment() (string, error) {
 	return markerOpen + strconv.Itoa(markerVersion) + " " + base64.StdEncoding.EncodeToString(content) + markerClose, nil
 }
 
+// Replace returns a pull request's body with this marker in the place of the one that it has.
+func (m Marker) Replace(body string) (string, error) {
+	start := markerStart(body)
+	if start < 0 {
+		return "", ErrNoMarker
+	}
+	_, rest, _ := strings.Cut(body[start:], markerClose)
+	comment, err := m.Comment()
+	return body[:start] + comment + rest, err
+}
+
+func markerStart(body string) int { return strings.LastIndex("\n"+body, "\n"+markerOpen) }
+
 // ParseMarker reads the last marker in a pull request's body that stands on a line of its own.
 func ParseMarker(body string) (Marker, error) {
 	var marker Marker
-	start := strings.LastIndex("\n"+body, "\n"+markerOpen)
+	start := markerStart(body)
 	if start < 0 {
 		return marker, ErrNoMarker
 	}

@@ -1,0 +1,215 @@
+package followup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"harness/gitops"
+	"harness/gitops/github"
+	"harness/lint/autonomy"
+	"harness/route"
+)
+
+// candidate is a pull request and what stands between it and its merge.
+type candidate struct {
+	openPull
+	refusals autonomy.Refusals
+	commits  []gitops.Commit
+	state    github.MergeState
+	// behind is true if the base branch demands an up-to-date branch, and this is not.
+	behind bool
+}
+
+// mergeOne stops at one merge, since the next pull request has to be judged against the base that results.
+func (r *run) mergeOne(ctx context.Context, pulls []openPull) (err error) {
+	attempted := false
+	for _, pull := range pulls {
+		c := &candidate{openPull: pull}
+		failure := r.judge(ctx, c, attempted)
+		switch {
+		case failure != nil, len(c.refusals) > 0:
+		case c.state.Queued:
+			r.record(c.Pull, Leave, "it is in the merge queue")
+		case c.behind:
+			_, failure = (&builder{run: r, pull: pull}).rebuild(ctx, pull.Marker, "it must be up to date with "+r.base.Branch, nil)
+		default:
+			failure = r.merge(ctx, c)
+			attempted = len(c.refusals) == 0
+		}
+		if failure == nil && len(c.refusals) > 0 {
+			r.steps = append(r.steps, Step{c.Number, c.URL, Leave, "no auto-merge", c.refusals})
+		}
+		err = errors.Join(err, r.settle(c.Pull, failure))
+	}
+	return err
+}
+
+// judge asks git first, so that a pull request that is for people costs no more API calls.
+func (r *run) judge(ctx context.Context, c *candidate, attempted bool) error {
+	if err := r.judgeContent(ctx, c); err != nil {
+		return err
+	}
+	if !r.hub.Repo.CanPush || !c.Writer {
+		c.refusals.Add("author", "%s cannot write to the repository", c.Author)
+	}
+	if len(c.refusals) == 0 && attempted {
+		c.refusals.Add("pace", "a sync merges one pull request")
+	}
+	if len(c.refusals) > 0 {
+		return nil
+	}
+	// The remembered access may be a day old.
+	if !github.IsBot(c.Author) {
+		if writer, err := r.hub.CanWrite(ctx, c.Author); err != nil {
+			return err
+		} else if !writer {
+			c.refusals.Add("author", "%s cannot write to the repository", c.Author)
+		}
+	}
+	rules, err := r.hub.Rules(ctx, r.hub.Repo.Name, c.Base)
+	if err != nil {
+		return err
+	}
+	if err := r.judgeReview(ctx, c, rules); err != nil {
+		return err
+	}
+	return r.judgeProtection(ctx, c, rules)
+}
+
+func (r *run) judgeContent(ctx context.Context, c *candidate) (err error) {
+	if err := r.fetchHead(ctx, c.Pull); err != nil {
+		return err
+	}
+	// One commit too many is enough to refuse.
+	if c.commits, err = r.ws.Git.Log(ctx, gitops.LogQuery{Range: r.base.Commit + ".." + c.Head.Commit, Limit: len(c.Marker.Entries) + 1}); err != nil {
+		return err
+	}
+	slices.Reverse(c.commits)
+	head := r.base
+	if head.Tree, err = r.ws.Git.Tree(ctx, c.Head.Commit); err != nil {
+		return err
+	}
+	content := autonomy.Content{Marker: c.Marker, Head: c.Head.Commit, Repo: r.ws.Files(head).Cached()}
+	for _, commit := range c.commits {
+		described, err := r.describe(ctx, commit)
+		if err != nil {
+			return err
+		}
+		content.Commits = append(content.Commits, described)
+	}
+	c.refusals = r.policy.JudgeContent(content)
+	return head.Tree.Err()
+}
+
+// describe leaves a merge or a root commit empty, and so unlike any that harness writes.
+func (r *run) describe(ctx context.Context, commit gitops.Commit) (described autonomy.Commit, err error) {
+	if len(commit.Parents) != 1 {
+		return described, nil
+	}
+	described.Message = commit.Message
+	changes, err := r.ws.Git.Changes(ctx, commit.Parents[0], commit.Hash)
+	for _, change := range changes {
+		edit := route.Edit{Path: change.Path, Before: change.Before, After: change.After}
+		described.Files = append(described.Files, autonomy.FileChange{Edit: edit, BeforeMode: change.BeforeMode, AfterMode: change.AfterMode})
+	}
+	return described, err
+}
+
+func (r *run) judgeReview(ctx context.Context, c *candidate, rules github.Rules) error {
+	checks, err := r.hub.Checks(ctx, r.hub.Repo.Name, c.Head.Commit)
+	if errors.Is(err, github.ErrForbidden) {
+		c.refusals.Add("checks", "this token may not read them")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	review := autonomy.Review{
+		Draft: c.Draft, Labels: c.Labels, Objectors: github.Objectors(c.comments), Required: rules.Checks,
+		Age: min(time.Since(c.Created), time.Since(c.commits[len(c.commits)-1].Time)),
+	}
+	for _, check := range checks {
+		// A run of the workflow that a review started shows as a check of the pull request.
+		if check.Name != jobName {
+			review.Checks = append(review.Checks, autonomy.Check{Name: check.Name, State: checkState(check.State)})
+		}
+	}
+	c.refusals = append(c.refusals, r.policy.JudgeReview(review)...)
+	return nil
+}
+
+func checkState(word string) autonomy.CheckState {
+	switch word {
+	case "success":
+		return autonomy.Passed
+	case "skipped", "neutral":
+		return autonomy.Skipped
+	case "pending":
+		return autonomy.Pending
+	}
+	return autonomy.Failed
+}
+
+// judgeProtection refuses whatever GitHub would refuse to a token that can bypass nothing.
+func (r *run) judgeProtection(ctx context.Context, c *candidate, rules github.Rules) (err error) {
+	if c.state, err = r.hub.MergeState(ctx, r.hub.Repo.Name, c.Number); err != nil {
+		return err
+	}
+	current, err := r.isUpToDate(ctx, c.Pull)
+	state := &c.state
+	state.Methods = slices.DeleteFunc(state.Methods, func(method github.Method) bool { return slices.Contains(rules.Forbidden, method) })
+	c.behind = !current && !state.HasQueue && (rules.UpToDate || state.Status == "BEHIND")
+	switch {
+	case state.Review != "" && state.Review != "APPROVED":
+		c.refusals.Add("protection", "%s requires an approving review", c.Base)
+	case len(rules.Bypassed) > 0:
+		c.refusals.Add("protection", "this token could bypass the rules of %s (%s), so GitHub does not say whether they are met", c.Base, strings.Join(rules.Bypassed, ", "))
+	case state.Ejected && !state.Queued:
+		c.refusals.Add("protection", "it was taken out of the merge queue")
+	case state.HasQueue && state.Status == "BLOCKED", c.behind: // The queue applies the rules itself.
+	case !slices.Contains([]string{"CLEAN", "HAS_HOOKS", "UNSTABLE"}, state.Status):
+		c.refusals.Add("protection", "GitHub reports it as %s", strings.ToLower(state.Status))
+	case !state.HasQueue && len(state.Methods) == 0:
+		c.refusals.Add("protection", "the repository's settings and rules leave no merge method")
+	}
+	return err
+}
+
+func (r *run) merge(ctx context.Context, c *candidate) error {
+	const met = "every condition of auto-merge is met"
+	// The record comes first: an auto-merge that passed for a person's would add to the category's record.
+	if !r.DryRun && c.Marker.AutoMerge != c.Head.Commit {
+		c.Marker.AutoMerge = c.Head.Commit
+		if err := r.saveMarker(ctx, c.Pull, c.Marker, ""); err != nil {
+			return err
+		}
+	}
+	if c.state.HasQueue {
+		return r.do(c.Pull, Enqueue, met, func() error { return r.hub.Enqueue(ctx, r.hub.Repo.Name, c.Pull) })
+	}
+	method := c.state.Methods[0]
+	err := r.do(c.Pull, Merge, fmt.Sprintf("%s (%s)", met, method), func() error {
+		return r.hub.Merge(ctx, r.hub.Repo.Name, c.Pull, method, c.squashMessage())
+	})
+	if refusal, ok := errors.AsType[*github.Error](err); ok && (refusal.Status == http.StatusMethodNotAllowed || refusal.Status == http.StatusConflict) {
+		c.refusals.Add("protection", "GitHub refused the merge: %s", refusal.Message)
+		return nil
+	} else if err == nil {
+		r.markClosed(c.Number)
+	}
+	return err
+}
+
+// squashMessage keeps the trailers, which the repository's default message might lose.
+func (c *candidate) squashMessage() string {
+	message := fmt.Sprintf("%s (#%d)", c.Title, c.Number)
+	for _, commit := range c.commits {
+		_, body, _ := strings.Cut(commit.Message, "\n\n")
+		message += "\n\n" + strings.TrimSpace(body)
+	}
+	return message
+}
