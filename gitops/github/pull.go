@@ -40,6 +40,9 @@ type Pull struct {
 	noComments, noLineComments bool
 }
 
+// Ref holds the head in the base repository, also after the branch is gone.
+func (p Pull) Ref() string { return fmt.Sprintf("refs/pull/%d/head", p.Number) }
+
 // Head is the branch that a pull request proposes. Repo is zero when the fork has been deleted.
 type Head struct {
 	Repo           Name

@@ -71,7 +71,7 @@ func (p Protection) reviewDecision(pull *Pull) *string {
 type ruleJSON struct {
 	Type       string         `json:"type"`
 	Parameters map[string]any `json:"parameters,omitempty"`
-	Ruleset int `json:"ruleset_id"`
+	Ruleset    int            `json:"ruleset_id"`
 }
 
 func listRules(c call) reply {

@@ -67,6 +67,8 @@ type Standing struct {
 	AutoMerged int `json:"auto_merged"`
 	// Progress is the part of Decided that counts towards the bar: a revert of an auto-merged lesson restarts it.
 	Progress int `json:"progress"`
+	// Earned is true if Progress and the rate meet the bar.
+	Earned bool `json:"-"`
 
 	latest time.Time
 	// mistake is the last auto-merged lesson that was reverted.
@@ -78,6 +80,7 @@ func StandingOf(category retro.Target, outcomes []Outcome, grants Grants, bar Ba
 	s := tally(category, outcomes)
 	grant, on := grants[category]
 	lowRate := s.Decided >= bar.MinDecided && s.Rate() < bar.MinAccepted
+	s.Earned = s.Progress >= bar.MinDecided && !lowRate
 	if lowRate {
 		s.Reason = fmt.Sprintf("%d of %d lessons were accepted unedited, which is below %.4g%%", s.Accepted, s.Decided, 100*bar.MinAccepted)
 	}

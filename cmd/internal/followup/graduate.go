@@ -31,14 +31,21 @@ func (r *run) proposeSwitch(ctx context.Context) error {
 		return r.settle(switches[at].Pull, r.reviseSwitch(ctx, switches[at]))
 	}
 	for _, standing := range r.policy.Standings {
-		wanted, due := r.dueSwitch(standing.Category)
-		// If the last proposal went the same way, a person has closed or undone it.
-		last := slices.IndexFunc(switches, func(p proposals.Proposal) bool { return p.Marker.Switch.Category == standing.Category })
-		if due && (last < 0 || *switches[last].Marker.Switch != wanted) {
+		if wanted, due := r.dueSwitch(standing.Category); due && !r.overruled(wanted, switches) {
 			return r.openSwitch(ctx, wanted, standing)
 		}
 	}
 	return nil
+}
+
+// overruled reports whether a person closed or undid the category's last switch, and it went the same way.
+func (r *run) overruled(wanted provenance.Switch, switches []proposals.Proposal) bool {
+	for _, last := range switches {
+		if last.Marker.Switch.Category == wanted.Category {
+			return *last.Marker.Switch == wanted && (last.Merged.IsZero() || r.grants.On(wanted.Category) != wanted.On)
+		}
+	}
+	return false
 }
 
 func (r *run) dueSwitch(category retro.Target) (_ provenance.Switch, due bool) {

@@ -136,7 +136,7 @@ func (h *history) fetchHead(ctx context.Context, pull github.Pull) error {
 func (h *history) add(p proposals.Proposal, entry provenance.Entry, result autonomy.Result) {
 	outcome := autonomy.Outcome{
 		ID: entry.Lesson.ID, Rule: entry.Lesson.Rule, Category: cmp.Or(entry.Misrouted, entry.Category), Result: result,
-		Auto: result != autonomy.Declined && p.Marker.AutoMerge != "" && p.Marker.AutoMerge == p.Head.Commit,
+		Auto:        result != autonomy.Declined && p.Marker.AutoMerge != "" && p.Marker.AutoMerge == p.Head.Commit,
 		PullRequest: p.URL, Time: cmp.Or(p.Closed, p.Created),
 	}
 	at := slices.IndexFunc(h.outcomes, func(o autonomy.Outcome) bool { return o.ID == outcome.ID && o.Category == outcome.Category })

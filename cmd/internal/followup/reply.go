@@ -18,7 +18,9 @@ const (
 	waiting answer = "waiting"
 )
 
-func (a answer) tag(subject string) string { return fmt.Sprintf("<!-- harness:reply %s %s -->", a, subject) }
+func (a answer) tag(subject string) string {
+	return fmt.Sprintf("<!-- harness:reply %s %s -->", a, subject)
+}
 
 // replied ignores the tags of those who could only want to silence a command.
 func (r *run) replied(ctx context.Context, pull openPull, kind answer, subject string) (bool, error) {

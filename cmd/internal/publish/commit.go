@@ -26,15 +26,18 @@ type Proposal struct {
 
 // Compose words a plan, which must have items, in the style of the base's history. It writes nothing.
 func Compose(ctx context.Context, ws *workspace.Workspace, p plan.Plan) (*Proposal, error) {
-	history, err := ws.Git.Log(ctx, gitops.LogQuery{Range: p.Base.Commit, Limit: styleSample})
-	if err != nil {
-		return nil, err
-	}
+	style, err := Style(ctx, ws, p.Base)
+	return &Proposal{Plan: p, Marker: provenance.Marker{Entries: p.Entries()}, style: style}, err
+}
+
+// Style is the way in which the base's history words its subjects.
+func Style(ctx context.Context, ws *workspace.Workspace, base workspace.Base) (provenance.Style, error) {
+	history, err := ws.Git.Log(ctx, gitops.LogQuery{Range: base.Commit, Limit: styleSample})
 	subjects := make([]string, len(history))
 	for i, commit := range history {
 		subjects[i] = commit.Subject
 	}
-	return &Proposal{Plan: p, Marker: provenance.Marker{Entries: p.Entries()}, style: provenance.StyleOf(subjects)}, nil
+	return provenance.StyleOf(subjects), err
 }
 
 // Title is the pull request's title.

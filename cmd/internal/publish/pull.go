@@ -99,10 +99,27 @@ func (p *Proposal) Update(ctx context.Context, ws *workspace.Workspace, hub *wor
 	err := Finish(ctx, ws, hub, open.Head, p.Marker.Head)
 	if errors.Is(err, gitops.ErrWorkflowScope) || errors.Is(err, gitops.ErrStale) {
 		// This push will never succeed, so the text goes back to what the branch holds.
-		p.Marker = open.Marker
+		if twin := p.twin(ctx, ws, open.Pull); twin != "" {
+			p.Marker.Head = twin
+		} else {
+			p.Marker = open.Marker
+		}
 		return errors.Join(err, p.describe(ctx, hub, open.Number))
 	}
 	return err
+}
+
+// twin returns the branch's head if another clone has just pushed the very same change there.
+func (p *Proposal) twin(ctx context.Context, ws *workspace.Workspace, pull github.Pull) string {
+	remote, _ := ws.Git.BaseRemote()
+	there, err := ws.Git.Fetch(ctx, remote, pull.Ref())
+	if err != nil {
+		return ""
+	}
+	if changes, err := ws.Git.Changes(ctx, there, p.Marker.Head); err != nil || len(changes) > 0 {
+		return ""
+	}
+	return there
 }
 
 // Finish pushes the commit that a pull request's marker announces.
