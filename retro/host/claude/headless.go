@@ -27,12 +27,7 @@ func (Host) HeadlessReply(stdout []byte) (host.Completion, error) {
 		Subtype    string         `json:"subtype"`
 		Text       string         `json:"result"`
 		Structured jsontext.Value `json:"structured_output"`
-		Usage      struct {
-			Input      int64 `json:"input_tokens"`
-			Output     int64 `json:"output_tokens"`
-			CacheRead  int64 `json:"cache_read_input_tokens"`
-			CacheWrite int64 `json:"cache_creation_input_tokens"`
-		} `json:"usage"`
+		Usage      usage          `json:"usage"`
 	}
 	if err := json.Unmarshal(stdout, &result, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return host.Completion{}, fmt.Errorf("read its output: %w", err)
