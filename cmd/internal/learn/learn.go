@@ -10,6 +10,7 @@ import (
 
 	"harness/cmd/internal/plan"
 	"harness/cmd/internal/workspace"
+	"harness/lint/autonomy"
 	"harness/retro"
 	"harness/retro/mine"
 	"harness/retro/model"
@@ -70,8 +71,9 @@ type Delivery struct {
 type run struct {
 	Options
 	Result
-	ws   *workspace.Workspace
-	base workspace.Base
+	ws     *workspace.Workspace
+	base   workspace.Base
+	grants autonomy.Grants
 	// hub is nil in a local run, and where hubErr says why not.
 	hub    *workspace.Hub
 	hubErr error
@@ -154,6 +156,9 @@ func (r *run) lastWords() []retro.Dropped {
 func (r *run) connect(ctx context.Context) (err error) {
 	if !r.Local {
 		r.hub, r.hubErr = r.ws.GitHub(ctx)
+	}
+	r.refresh(ctx) // before the fetch, so that the base holds all that is seen as merged
+	if !r.Local {
 		if r.base, err = r.ws.FetchBase(ctx); err == nil {
 			return nil
 		}

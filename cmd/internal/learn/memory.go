@@ -8,6 +8,7 @@ import (
 	"harness/cmd/internal/proposals"
 	"harness/cmd/internal/publish"
 	"harness/gitops/github"
+	"harness/lint/autonomy"
 	"harness/retro"
 	"harness/retro/ledger"
 	"harness/retro/provenance"
@@ -34,7 +35,9 @@ func (r *run) recall(ctx context.Context) (err error) {
 	if m.merged, err = mergedLessons(ctx, r.ws, r.base.Commit); err != nil {
 		return err
 	}
-	r.refresh(ctx)
+	if r.grants, err = autonomy.Load(r.base.Tree); err != nil {
+		return err
+	}
 	if m.drafts, err = publish.Drafts(ctx, r.ws); err != nil {
 		return err
 	}

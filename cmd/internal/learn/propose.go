@@ -178,7 +178,7 @@ func (r *run) split(p plan.Plan) []part {
 }
 
 func (r *run) mergesItself(target retro.Target, verdict provenance.Verdict) bool {
-	return verdict.Decision == provenance.Approve && target.IsProse() && false
+	return verdict.Decision == provenance.Approve && r.grants.On(target)
 }
 
 func (r *run) allMergeThemselves(marker provenance.Marker) bool {
