@@ -67,6 +67,14 @@ func (l Location) Branch() string {
 	return branch
 }
 
+// MainRoot is the top of the clone's first working tree, or of this one where the clone has none that it can find.
+func (l Location) MainRoot() string {
+	if filepath.Base(l.CommonDir) == ".git" {
+		return filepath.Dir(l.CommonDir)
+	}
+	return l.Root
+}
+
 // resolve returns the real path of name, which may be relative to base.
 func resolve(base, name string) (string, error) {
 	if !filepath.IsAbs(name) {

@@ -48,7 +48,7 @@ func (e *exam) agents() {
 		e.add(name, "skills", e.skills(agent)...)
 	}
 	if !hooked {
-		check := failure("harness init", errors.New("no agent calls harness in this working tree"))
+		check := failure("harness init", errors.New("no agent is set up in this working tree"))
 		check.Name = "hooks"
 		e.Checks = slices.Insert(e.Checks, first, check)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"harness/cmd/internal/state"
@@ -26,11 +25,8 @@ func startWorker(location gitops.Location) error {
 		return fmt.Errorf("start the background retro: %w", err)
 	}
 	worker := exec.Command(program, WorkerCommand)
-	worker.Dir, worker.SysProcAttr = location.Root, detached()
 	// An agent may delete its linked worktree as the session ends.
-	if filepath.Base(location.CommonDir) == ".git" {
-		worker.Dir = filepath.Dir(location.CommonDir)
-	}
+	worker.Dir, worker.SysProcAttr = location.MainRoot(), detached()
 	if err := worker.Start(); err != nil {
 		return fmt.Errorf("start the background retro: %w", err)
 	}

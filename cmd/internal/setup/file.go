@@ -36,8 +36,8 @@ type presence struct {
 type file struct {
 	part
 	presence
-	// path is free of links. name is that path within the working tree, and empty for a personal file.
-	path, name string
+	// path is free of links. name is that path within the working tree at root; a personal file has neither.
+	path, root, name string
 	// purpose is told to the person.
 	purpose string
 	// wanted is the executable that the file should run.
@@ -56,7 +56,7 @@ func inRepository(root, name string, f file) (*file, error) {
 		return nil, err
 	}
 	within, err := filepath.Rel(root, f.path)
-	f.name = filepath.ToSlash(within)
+	f.root, f.name = root, filepath.ToSlash(within)
 	if err != nil || !filepath.IsLocal(within) || slices.Contains(strings.Split(strings.ToLower(f.name), "/"), ".git") {
 		return nil, fmt.Errorf("%s: %w", name, errOutside)
 	}

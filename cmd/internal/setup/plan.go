@@ -10,7 +10,6 @@ import (
 	"harness/cmd/internal/state"
 	"harness/gitops"
 	"harness/retro/host"
-	"harness/retro/host/registry"
 )
 
 // Plan is what init will do. Nothing is written until Apply.
@@ -47,24 +46,36 @@ func Install(ctx context.Context, repo *gitops.Repo, agents []host.Hooked, share
 	if err != nil {
 		return nil, err
 	}
-	for _, agent := range agents {
-		if err := p.installHooks(ctx, agent, shared); err != nil {
+	trees := []*gitops.Repo{repo}
+	// In a linked worktree Codex runs the hooks of the main one, so a person's own go there too. A bare clone has none.
+	if repo.MainRoot() != repo.Root && !shared && repo.Config("core.bare") != "true" {
+		main, err := gitops.Open(ctx, repo.MainRoot())
+		if err != nil {
 			return nil, err
 		}
-		if err := p.installSkill(ctx, agent, shared); err != nil {
-			return nil, err
+		defer main.Close()
+		trees = append(trees, main)
+	}
+	for _, tree := range trees {
+		for _, agent := range agents {
+			if err := p.installHooks(ctx, tree, agent, shared); err != nil {
+				return nil, err
+			}
+			if err := p.installSkill(ctx, tree, agent, shared); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return p, p.planExclude()
 }
 
-func (p *Plan) installHooks(ctx context.Context, agent host.Hooked, shared bool) error {
-	places, err := hookPlaces(p.repo.Location, agent, p.program)
+func (p *Plan) installHooks(ctx context.Context, tree *gitops.Repo, agent host.Hooked, shared bool) error {
+	places, err := hookPlaces(tree.Location, agent, p.program)
 	if err != nil {
 		return err
 	}
 	title, hooks := agent.Profile().Title, agent.Hooks()
-	localIsTeams, err := p.isTeams(ctx, places.local)
+	localIsTeams, err := p.isTeams(ctx, tree, places.local)
 	if err != nil {
 		return err
 	}
@@ -89,7 +100,7 @@ func (p *Plan) installHooks(ctx context.Context, agent host.Hooked, shared bool)
 	}
 	// Hooks in a second place would run twice.
 	for _, other := range places.all() {
-		if other.path != target.path && !(other.name != "" && localIsTeams) {
+		if tree == p.repo && other.path != target.path && (other.name == "" || !localIsTeams) {
 			if err := p.take(other); err != nil {
 				return err
 			}
@@ -101,19 +112,19 @@ func (p *Plan) installHooks(ctx context.Context, agent host.Hooked, shared bool)
 	return p.put(target, shared)
 }
 
-func (p *Plan) installSkill(ctx context.Context, agent host.Hooked, shared bool) error {
+func (p *Plan) installSkill(ctx context.Context, tree *gitops.Repo, agent host.Hooked, shared bool) error {
 	command := p.command
 	if shared {
 		command = name
 	}
-	f, err := skillFile(p.repo.Root, agent, command)
+	f, err := skillFile(tree.Root, agent, command)
 	if errors.Is(err, errOutside) {
 		p.notef("No /retro skill for %s: %v.", agent.Profile().Title, err)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	teams, err := p.isTeams(ctx, f)
+	teams, err := p.isTeams(ctx, tree, f)
 	switch {
 	case f.content != nil && f.program == "":
 		p.notef("%s is the repository's own, and is left as it is.", f.name)
@@ -123,86 +134,12 @@ func (p *Plan) installSkill(ctx context.Context, agent host.Hooked, shared bool)
 	return err
 }
 
-// Remove plans to undo init, in every worktree of the clone. The team's files change only if this clone wrote
-// them, or with shared.
-func Remove(ctx context.Context, repo *gitops.Repo, agents []host.Hooked, shared bool) (*Plan, error) {
-	p, err := newPlan(repo)
-	if err != nil {
-		return nil, err
-	}
-	if len(agents) == 0 {
-		agents = registry.Hooked()
-	}
-	roots := []string{repo.Root}
-	for path, kept := range p.receipts {
-		if !exists(path) {
-			delete(p.receipts, path)
-		} else if kept.Root != "" && !slices.Contains(roots, kept.Root) {
-			roots = append(roots, kept.Root)
-		}
-	}
-	slices.Sort(roots[1:])
-	for _, root := range roots {
-		files, err := p.filesOf(root, agents)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range files {
-			if err := p.removeFrom(ctx, f, root == repo.Root, shared); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return p, p.planExclude()
-}
-
-// filesOf lists what init may have written for the agents, but no skill that another agent still uses.
-func (p *Plan) filesOf(root string, agents []host.Hooked) ([]*file, error) {
-	var files []*file
-	inUse := map[string]bool{}
-	for _, agent := range registry.Hooked() {
-		places, err := hookPlaces(gitops.Location{Root: root, CommonDir: p.repo.CommonDir}, agent, p.program)
-		if err != nil {
-			return nil, err
-		}
-		skill, err := skillFile(root, agent, p.command)
-		if err != nil && !errors.Is(err, errOutside) {
-			return nil, err
-		}
-		switch {
-		case slices.Contains(agents, agent) && skill != nil:
-			files = append(append(files, places.all()...), skill)
-		case slices.Contains(agents, agent):
-			files = append(files, places.all()...)
-		case skill != nil && slices.ContainsFunc(places.all(), func(f *file) bool { return f.program != "" }):
-			inUse[skill.path] = true
-		}
-	}
-	return slices.DeleteFunc(files, func(f *file) bool { return inUse[f.path] }), nil
-}
-
-func (p *Plan) removeFrom(ctx context.Context, f *file, here, shared bool) error {
-	if _, written := p.receipts[f.path]; written || f.program == "" || f.name == "" {
-		return p.take(f)
-	} else if !here || p.plans(f) {
-		return nil
-	}
-	tracked, err := p.repo.Tracks(ctx, f.name)
-	if err != nil {
-		return err
-	} else if tracked && !shared {
-		p.notef("%s is the team's, and stays; --shared removes harness from it too.", f.name)
-		return nil
-	}
-	return p.take(f)
-}
-
 // isTeams reports whether a file is committed, or was written to be.
-func (p *Plan) isTeams(ctx context.Context, f *file) (bool, error) {
+func (p *Plan) isTeams(ctx context.Context, tree *gitops.Repo, f *file) (bool, error) {
 	if f == nil || p.receipts[f.path].Shared && f.content != nil {
 		return f != nil, nil
 	}
-	return p.repo.Tracks(ctx, f.name)
+	return tree.Tracks(ctx, f.name)
 }
 
 func (p *Plan) notef(format string, args ...any) {

@@ -50,11 +50,8 @@ func (r receipts) original(f *file) ([]byte, error) {
 	}
 }
 
-func (r receipts) note(root string, f *file, original, written []byte, shared bool) {
-	kept := receipt{Name: f.name, Shared: shared, Sum: checksum(written)}
-	if f.name != "" {
-		kept.Root = root
-	}
+func (r receipts) note(f *file, original, written []byte, shared bool) {
+	kept := receipt{Root: f.root, Name: f.name, Shared: shared, Sum: checksum(written)}
 	if original != nil {
 		kept.Undo = udiff.Bytes(written, original)
 	} else if kept.Base = r[f.path].Base; kept.Base == "" {

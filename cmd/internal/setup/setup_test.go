@@ -225,13 +225,16 @@ func TestSharedHooksServeTeammates(t *testing.T) {
 	}
 }
 
-func TestRemoveReachesOtherWorktrees(t *testing.T) {
+func TestInitAndRemoveReachOtherWorktrees(t *testing.T) {
 	repo := newRepo(t, map[string]string{"README.md": "x"})
 	linked := filepath.Join(t.TempDir(), "linked")
 	repo.Git("worktree", "add", linked)
 	t.Chdir(linked)
 	run(t, Options{}, "claude")
 	t.Chdir(repo.Dir)
+	if !exists(local) {
+		t.Error("the main worktree has no hooks")
+	}
 	run(t, Options{Remove: true})
 	if exists(filepath.Join(linked, ".claude")) {
 		t.Error("the linked worktree keeps its hooks")

@@ -54,7 +54,7 @@ func (p *Plan) put(f *file, shared bool) error {
 	if err != nil {
 		return f.faulty(err)
 	}
-	p.receipts.note(p.repo.Root, f, original, written, shared)
+	p.receipts.note(f, original, written, shared)
 	p.change(f, written)
 	return nil
 }
@@ -83,7 +83,7 @@ func (p *Plan) change(f *file, after []byte) {
 		return
 	}
 	write := Write{Label: f.path, Purpose: f.purpose, Before: f.content, After: after, path: f.path, base: p.receipts[f.path].Base}
-	if f.path == filepath.Join(p.repo.Root, f.name) {
+	if f.root == p.repo.Root {
 		write.Label = f.name
 	}
 	p.Writes = append(p.Writes, write)
