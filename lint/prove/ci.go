@@ -22,6 +22,8 @@ func (t *trial) proveCI(ctx context.Context) error {
 	kind := t.change.Lesson.Recipe.Kind
 	checksDiff := kind == retro.ForbidPattern || kind == retro.RequireCompanion
 	if checksDiff {
+		// Its examples are made up, so a large repository need not be written out.
+		t.Export = func(context.Context, string) error { return nil }
 		if err := t.replayMerges(ctx); err != nil {
 			return err
 		}
@@ -70,6 +72,9 @@ func (t *trial) lintWorkflow(ctx context.Context) error {
 	var before outcome
 	var err error
 	if workflow.Before != nil {
+		if err := t.write(ctx, route.Edit{Path: workflow.Path, After: workflow.Before}); err != nil {
+			return err
+		}
 		if before, err = t.run(ctx, lint); err != nil {
 			return err
 		}

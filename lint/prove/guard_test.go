@@ -51,6 +51,8 @@ func TestGuards(t *testing.T) {
 			files: files{".claude/commands/pr.md": "If on main, run `git switch -c <name>`. Then `git commit -s`.\n"}},
 		{name: "a skill's use is kept", recipe: npm, shows: []string{"except:\n+      - npm publish --tag\n", "1 legitimate hit"},
 			files: files{".claude/commands/ship.md": "Never run `npm install`. Run `npm publish --tag $1`.\n"}},
+		{name: "no exception that is the whole guard", recipe: forbid("git push", ""), declined: "the task ship",
+			files: files{"justfile": "ship:\n  git push origin {{branch}}\n"}},
 		{name: "past sessions", recipe: npm, shows: []string{"- npm view\n", "1 legitimate hit, and 3 instances"}, lacks: []string{"private"},
 			past: []prove.Command{
 				{Session: "own", Text: "cd web && npm install"}, {Session: "old", Text: "npm i"}, {Session: "old", Text: "npm view private"},

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/retro"
 	"harness/route"
@@ -107,14 +108,11 @@ func (r *guardReplay) kindOf(script string) string {
 	return kind.Command
 }
 
-// offender is the first command of a script that the guard refuses, with no word after one that is not known.
+// offender is the first command of a script that the guard refuses.
 func (r *guardReplay) offender(script string) shell.Command {
 	commands, _ := shell.Read(script, ".")
 	forbidden, _ := shell.Simple(r.guard.Command)
 	for _, command := range commands {
-		if at := slices.IndexFunc(command.Words, func(word string) bool { return strings.Contains(word, shell.Unknown) }); at >= 0 {
-			command.Words = command.Words[:at]
-		}
 		if command.Program() == forbidden.Program() && r.guard.Refuses(shell.Join(command.Words...)) {
 			return command
 		}
@@ -128,30 +126,42 @@ func (r *guardReplay) written(lines []string, text string, where func(line int) 
 	if r.guard.Branch == "" || !runsOn(branch, text) {
 		branch = ""
 	}
-	// Earlier lines may have switched branch; those that were refused have been counted.
-	var allowed strings.Builder
+	// Earlier lines may have switched branch.
+	var switches strings.Builder
 	placeholders := regexp.MustCompile(`<[\w][^<>]*>|\{\{.*?\}\}`)
 	for i, line := range lines {
 		line = placeholders.ReplaceAllString(line, "$$unknown")
 		if _, err := shell.Read(line, "."); err != nil {
 			continue
 		}
-		call := r.guard.Trial(allowed.String() + line)
+		call := r.guard.Trial(switches.String() + line)
 		if call.Dir = ""; branch == "" {
 			call.Branch = nil
 		}
 		if !r.guard.Stops(call) {
-			if strings.Contains(line, "git ") {
-				allowed.WriteString(line + "\n")
+			if strings.Contains(line, "switch") || strings.Contains(line, "checkout") {
+				switches.WriteString(line + "\n")
 			}
 			continue
 		}
-		exception := shell.Join(r.offender(line).Words...)
-		if r.guard.Branch != "" || r.guard.IsAll(exception) || slices.Contains(r.corrected, exception) {
-			exception = ""
-		}
-		r.conflicts = append(r.conflicts, conflict{where(i), exception})
+		r.conflicts = append(r.conflicts, conflict{where(i), r.exceptionFor(line)})
 	}
+}
+
+// exceptionFor allows a written command, unless that would also allow the mistake.
+func (r *guardReplay) exceptionFor(line string) string {
+	words := r.offender(line).Words
+	if at := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, shell.Unknown) }); at >= 0 {
+		// The known start of a command says enough only next to a whole program: "git push origin" is every push.
+		if words = words[:at]; strings.Contains(r.guard.Command, " ") {
+			return ""
+		}
+	}
+	exception := shell.Join(words...)
+	if r.guard.Branch != "" || r.guard.IsAll(exception) || slices.ContainsFunc(r.corrected, guard.Guard{Command: exception}.Refuses) {
+		return ""
+	}
+	return exception
 }
 
 // runsOn reports whether a procedure is meant for the branch: it says so, or it makes a release.
@@ -167,9 +177,11 @@ func runsOn(branch, text string) bool {
 }
 
 // warnsOff reports whether text names a thing only to rule it out, or to say what to do in that case.
-func warnsOff(text string) bool {
-	return regexp.MustCompile(`(?i)\b(never|don['’]t|do not|must not|avoid|instead of|rather than|wrong|bad|forbidden)\b|, not\b|\bif (you('re| are) |currently |still )?on\b|❌`).MatchString(text)
-}
+func warnsOff(text string) bool { return warning().MatchString(text) }
+
+var warning = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(never|don['’]t|do not|must not|avoid|instead of|rather than|wrong|bad|forbidden)\b|, not\b|\bif (you('re| are) |currently |still )?on\b|❌`)
+})
 
 // skills replays the commands that the repository's skills and commands tell an agent to run.
 func (r *guardReplay) skills(repo route.Repo) int {

@@ -22,7 +22,7 @@ func (t *trial) unnarrowed() retro.Lesson {
 func (t *trial) narrow(except []string) (err error) {
 	except = distinct(slices.Concat(t.change.Lesson.Recipe.Except, except))
 	if len(except) > 0 {
-		t.note("Narrowed to leave out: %s.", strings.Join(except, ", "))
+		t.note("Narrowed to leave out `%s`.", strings.Join(except, "`, `"))
 		t.change, err = route.Narrowed(t.repo, t.change, except)
 	}
 	return err
