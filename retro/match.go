@@ -53,7 +53,11 @@ func (m Meaning) Covers(other Meaning) bool {
 		return len(addsWanted)+len(addsForbidden) == 0 && 5*len(lacks) <= agreed && !slices.ContainsFunc(lacks, isLiteral)
 	case len(other.wanted) == 0:
 		// "Never force-push to main" is narrower than "Never push to main", and so is a rule with a condition.
-		return (len(addsForbidden) == 0 || m.listed && agreed > 1) && (len(addsWanted) == 0 || m.chosen != "" || agreed > 2)
+		isOneOfList := m.listed && len(addsForbidden) <= 3 && len(telling(other.forbidden, nil)) > 1
+		offersAlternative := len(addsWanted) <= 3 && (m.chosen != "" || agreed > 2)
+		return (len(addsForbidden) == 0 || isOneOfList) && (len(addsWanted) == 0 || offersAlternative)
+	case len(other.forbidden) > 0 && len(m.forbidden) == 0 && !sameChoice:
+		return false
 	case len(telling(other.Terms(), nil)) == 0:
 		return len(addsWanted)+len(addsForbidden) == 0 && agreed == len(other.Terms())
 	}
@@ -73,7 +77,7 @@ func (m Meaning) reverses(other Meaning) bool {
 // rejectsChoiceOf is true for "Use pnpm, not npm" and "Use npm to install packages".
 func (m Meaning) rejectsChoiceOf(other Meaning) bool {
 	return slices.Contains(m.forbidden, other.chosen) && !slices.Contains(m.wanted, other.chosen) &&
-		(m.listed || len(telling(except(m.forbidden, m.wanted), other.wanted)) == 0) &&
+		(m.listed && rivals(other.chosen) != 0 || len(telling(except(m.forbidden, m.wanted), other.wanted)) == 0) &&
 		!slices.Contains(other.wanted, m.chosen) && len(telling(other.Terms(), m.Terms())) == 0 && len(telling(m.wanted, other.Terms())) <= 1
 }
 

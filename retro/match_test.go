@@ -76,6 +76,10 @@ func TestWordings(t *testing.T) {
 		{"Never edit `api/gen`.", differs, "Never edit `web/gen`."},
 		{"Tests live next to the code, run in parallel and never touch the network.", differs, "Run the tests."},
 		{"Install dependencies with the offline mirror.", differs, "Install packages."},
+		{"Use comments sparingly.", differs, "No emoji in commits, comments or docs."},
+		{"Use comments.", differs, "No emoji in commits, comments or docs."},
+		{"Run tests from the project root.", differs, "Run tests from the package root, not the repo root."},
+		{"Do not commit drafts, notes or log files.", differs, "Never commit this file."},
 		{"使用 npm", differs, "不要使用 yarn"},
 		{"", differs, "Use pnpm."},
 	} {

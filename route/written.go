@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"harness/retro"
 	"harness/route/markdown"
@@ -51,11 +52,16 @@ func precedentIn(repo Repo, doc *Document, lesson retro.Lesson) (same, stale []S
 			if statement.IsDirective() && hasSameReach(repo, statement, lesson) {
 				stale = append(stale, statement)
 			}
-		case statement.Meaning.Covers(meaning), slices.ContainsFunc(repeated, holds):
+		case statement.Meaning.Covers(meaning), isVerbatim(statement, lesson.Rule), slices.ContainsFunc(repeated, holds):
 			same = append(same, statement)
 		}
 	}
 	return same, stale
+}
+
+// isVerbatim holds even under a condition, where a second line with the same words would still look like a mistake.
+func isVerbatim(statement Statement, rule string) bool {
+	return strings.EqualFold(strings.TrimSuffix(statement.Text, "."), strings.TrimSuffix(rule, ".")) && !isNegatedBy(statement.Passage)
 }
 
 // hasSameReach is false where one of the two is for a subtree, which makes it an exception to the other.
@@ -70,31 +76,20 @@ func hasSameReach(repo Repo, statement Statement, lesson retro.Lesson) bool {
 // quoted finds the whole sentences that a miner's quotation stands for. A few words that occur in several places
 // stand for none.
 func quoted(statements []Statement, quotation string) []Statement {
-	plain := strings.NewReplacer("`", "", "*", "", "…", "")
-	normal := func(text string) string {
-		return strings.ToLower(strings.Trim(retro.OneLine(plain.Replace(text)), "-+. "))
-	}
-	want := normal(quotation)
+	want := plainText(quotation)
 	if want == "" {
 		return nil
 	}
 	var whole, partial, reworded []Statement
 	meaning := retro.MeaningOf(quotation)
 	for _, statement := range statements {
-		switch have := normal(statement.Text); {
+		switch have := plainText(statement.Text); {
 		case have == want:
 			whole = append(whole, statement)
 		case strings.Contains(have, want):
 			partial = append(partial, statement)
-		case strings.HasPrefix(want, have) && strings.Contains(normal(statement.Passage.Text), want):
-			// The quotation runs over several sentences.
-			rest := statement.Passage.Text[strings.Index(statement.Passage.Text, statement.Text):]
-			for _, sentence := range markdown.Sentences(rest)[1:] {
-				if !strings.Contains(normal(statement.Text), want) {
-					statement.Text = rest[:len(statement.Text)+strings.Index(rest[len(statement.Text):], sentence)+len(sentence)]
-				}
-			}
-			whole = append(whole, statement)
+		case strings.HasPrefix(want, have) && strings.Contains(plainText(statement.Passage.Text), want):
+			whole = append(whole, extendTo(statement, want))
 		case statement.Meaning.Same(meaning):
 			reworded = append(reworded, statement)
 		}
@@ -108,4 +103,29 @@ func quoted(statements []Statement, quotation string) []Statement {
 		return reworded
 	}
 	return nil
+}
+
+// extendTo adds the following sentences to a statement until it holds all of a quotation.
+func extendTo(statement Statement, quotation string) Statement {
+	_, rest, _ := strings.Cut(statement.Passage.Text, statement.Text)
+	for _, sentence := range markdown.Sentences(rest) {
+		if strings.Contains(plainText(statement.Text), quotation) {
+			break
+		}
+		var gap string
+		gap, rest, _ = strings.Cut(rest, sentence)
+		statement.Text += gap + sentence
+	}
+	return statement
+}
+
+// plainText drops what a miner changes when it quotes: markup, the bullet, the full stop and letter case.
+func plainText(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if strings.ContainsRune("`*…", r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+	return strings.Trim(retro.OneLine(text), "-+. ")
 }
