@@ -4,7 +4,7 @@ set -eu
 example=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-go build -C "$example/../.." -o "$scratch/harness" ./cmd/harness
+go build -C "$example/../.." -o "$scratch/bin/harness" ./cmd/harness
 
 export HOME="$scratch" XDG_CONFIG_HOME="$scratch" GIT_CONFIG_NOSYSTEM=1
 cp -R "$example/repo" "$scratch/bookshop"
@@ -12,4 +12,4 @@ cd "$scratch/bookshop"
 git init --quiet --initial-branch main
 git add .
 git -c user.name=Example -c user.email=example@example.com commit --quiet --message 'feat: open the bookshop'
-"$scratch/harness" retro --transcript "$example/session.jsonl" --miner embedded --dry-run "$@"
+"$scratch/bin/harness" retro --transcript "$example/session.jsonl" --miner embedded --dry-run "$@"

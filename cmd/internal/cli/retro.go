@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,12 +28,13 @@ func init() { register(newRetroCommand) }
 
 type retroCommand struct {
 	learn.Options
-	con                          *console.Console
-	choice                       *sessions.Choice
-	lessons                      string
-	printPrompt, asJSON, backlog bool
-	since                        sinceFlag
-	limit                        int
+	con                 *console.Console
+	choice              *sessions.Choice
+	lessons             string
+	printPrompt, asJSON bool
+	backlog, reviews    bool
+	since               sinceFlag
+	limit, pull         int
 }
 
 func newRetroCommand(con *console.Console) *cobra.Command {
@@ -45,6 +48,7 @@ Your files, index and HEAD are never touched. With neither a terminal nor --yes,
   harness retro --session 3f2a --dry-run
   harness retro --transcript session.jsonl --miner embedded --local --yes
   harness retro --backlog --since 14d
+  harness retro --reviews --since 30d --miner claude
   harness retro --print-prompt | your-model | harness retro --lessons - --dry-run`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return c.run(command.Context()) },
@@ -61,9 +65,11 @@ Your files, index and HEAD are never touched. With neither a terminal nor --yes,
 	flags.BoolVar(&c.backlog, "backlog", false, "mine every session that has had no retro")
 	flags.Var(&c.since, "since", "with --backlog or --reviews, go back this far, such as 14d")
 	flags.IntVar(&c.limit, "limit", 0, "with --backlog, mine only the latest `N` sessions")
-	command.MarkFlagsMutuallyExclusive("print-prompt", "lessons", "backlog")
-	command.MarkFlagsMutuallyExclusive("transcript", "backlog")
-	command.MarkFlagsMutuallyExclusive("session", "backlog")
+	flags.IntVar(&c.pull, "pr", 0, "mine the review comments on pull request `N`")
+	flags.BoolVar(&c.reviews, "reviews", false, "mine the review comments on recent pull requests (default: 30 days)")
+	command.MarkFlagsMutuallyExclusive("print-prompt", "lessons", "backlog", "reviews")
+	command.MarkFlagsMutuallyExclusive("transcript", "backlog", "reviews", "pr")
+	command.MarkFlagsMutuallyExclusive("session", "backlog", "reviews", "pr")
 	return command
 }
 
@@ -71,8 +77,12 @@ func (c *retroCommand) run(ctx context.Context) error {
 	switch {
 	case c.Miner != "" && !slices.Contains(mining.Miners(), strings.ToLower(c.Miner)):
 		return usagef("--miner must be one of %s", strings.Join(mining.Miners(), ", "))
-	case c.limit < 0, !c.backlog && (c.limit > 0 || !c.since.IsZero()):
-		return usagef("--since and a positive --limit go with --backlog")
+	case c.limit < 0 || c.pull < 0:
+		return usagef("--limit and --pr take a positive number")
+	case c.limit > 0 && !c.backlog:
+		return usagef("--limit goes with --backlog")
+	case !c.since.IsZero() && !c.backlog && !c.reviews:
+		return usagef("--since goes with --backlog or --reviews")
 	}
 	ws, err := workspace.Open(ctx, ".", c.con)
 	if err != nil {
@@ -80,11 +90,18 @@ func (c *retroCommand) run(ctx context.Context) error {
 	}
 	defer ws.Close()
 	c.RunCode = c.Yes
-	if c.backlog {
-		result, err := learn.Backlog(ctx, ws, c.since.Time, c.limit, c.Options)
-		return printRetro(c.con, result, err, c.Options, c.asJSON)
+	var result learn.Result
+	switch {
+	case c.backlog:
+		result, err = learn.Backlog(ctx, ws, c.since.Time, c.limit, c.Options)
+	case c.reviews:
+		result, err = learn.Reviews(ctx, ws, cmp.Or(c.since.Time, time.Now().AddDate(0, 0, -30)), c.Options)
+	case c.pull > 0:
+		return c.mine(ctx, ws, learn.Review(c.pull), "")
+	default:
+		return c.session(ctx, ws)
 	}
-	return c.session(ctx, ws)
+	return printRetro(c.con, result, err, c.Options, c.asJSON)
 }
 
 func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) error {
@@ -101,8 +118,12 @@ func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) err
 	if err != nil && !fromContext {
 		return err
 	}
+	return c.mine(ctx, ws, learn.Transcript(ref), ref.ID)
+}
+
+func (c *retroCommand) mine(ctx context.Context, ws *workspace.Workspace, source learn.Source, sessionID string) (err error) {
 	if c.printPrompt {
-		prompt, err := learn.Prompt(ctx, ws, ref)
+		prompt, err := learn.Prompt(ctx, ws, source)
 		if err == nil {
 			_, err = fmt.Fprint(c.con.Out, prompt)
 		}
@@ -116,9 +137,9 @@ func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) err
 		consent, _ := ws.State.Consent()
 		c.Yes = c.Yes || consent.Mode == state.Auto && !c.con.Interactive
 	}
-	result, err := learn.Session(ctx, ws, ref, c.Options)
-	if errors.Is(err, learn.ErrUnwritable) && c.Answer != nil {
-		return c.handOver(ws, ref.ID, err)
+	result, err := learn.From(ctx, ws, source, c.Options)
+	if errors.Is(err, learn.ErrUnwritable) && c.Answer != nil && sessionID != "" {
+		return c.handOver(ws, sessionID, err)
 	}
 	return printRetro(c.con, result, err, c.Options, c.asJSON)
 }

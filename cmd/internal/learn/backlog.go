@@ -38,24 +38,15 @@ func Backlog(ctx context.Context, ws *workspace.Workspace, since time.Time, limi
 	if err != nil {
 		return Result{}, err
 	}
-	records, err := r.readAll(refs)
+	records, err := r.readAll(ctx, refs)
 	if err != nil {
 		return r.finish(err)
 	}
 	return r.finish(r.workThrough(ctx, records, "session"))
 }
 
-// Reviews runs one retro over the comments that people left on pull requests.
-func Reviews(ctx context.Context, ws *workspace.Workspace, records []*mine.Record, options Options) (Result, error) {
-	r, err := start(ctx, ws, options)
-	if err != nil {
-		return Result{}, err
-	}
-	return r.finish(r.workThrough(ctx, records, "review"))
-}
-
 // readAll goes on past a session that cannot be read, and says so.
-func (r *run) readAll(refs []session.Ref) ([]*mine.Record, error) {
+func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]*mine.Record, error) {
 	if _, err := r.ws.Redactor(); err != nil {
 		return nil, err
 	}
@@ -64,13 +55,13 @@ func (r *run) readAll(refs []session.Ref) ([]*mine.Record, error) {
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, ref := range refs {
 		readers.Go(func() error {
-			records[i], _, failures[i] = read(r.ws, ref)
+			records[i], _, failures[i] = Transcript(ref)(ctx, r.ws)
 			return nil
 		})
 	}
 	err := readers.Wait()
 	for i, failure := range failures {
-		if failure != nil && !errors.Is(failure, session.ErrOwn) {
+		if failure != nil && !errors.Is(failure, session.ErrOwn) && !errors.Is(failure, ErrNoHuman) {
 			r.ws.Console.Progressf("Session %s is left out: %v", refs[i].ID, failure)
 		}
 	}

@@ -2,77 +2,53 @@ package learn
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"harness/cmd/internal/mining"
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
-	"harness/gitops"
 	"harness/retro"
-	"harness/retro/host/registry"
 	"harness/retro/ledger"
 	"harness/retro/mine"
 	"harness/retro/session"
 )
 
-// Session runs the retro of one session. A Ref without a Path stands for a session that left no transcript, whose
-// lessons must come in Options.Answer.
+// Session runs the retro of one session.
 func Session(ctx context.Context, ws *workspace.Workspace, ref session.Ref, options Options) (Result, error) {
-	r, record, err := startSession(ctx, ws, ref, options)
+	return From(ctx, ws, Transcript(ref), options)
+}
+
+// From runs the retro of one source.
+func From(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (Result, error) {
+	r, record, err := startOn(ctx, ws, source, options)
 	if err != nil {
 		return Result{}, err
 	}
 	return r.finish(r.retro(ctx, record))
 }
 
-// Prompt returns what a model is asked about a session, for whoever will hand its answer to Session.
-func Prompt(ctx context.Context, ws *workspace.Workspace, ref session.Ref) (string, error) {
-	r, record, err := startSession(ctx, ws, ref, Options{DryRun: true, Local: true})
+// Prompt returns what a model is asked about a source, for whoever will hand in its answer.
+func Prompt(ctx context.Context, ws *workspace.Workspace, source Source) (string, error) {
+	r, record, err := startOn(ctx, ws, source, Options{DryRun: true, Local: true})
 	if err != nil {
 		return "", err
 	}
 	return mining.Prompt(record, r.known(ctx)), nil
 }
 
-func startSession(ctx context.Context, ws *workspace.Workspace, ref session.Ref, options Options) (*run, *mine.Record, error) {
+func startOn(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (*run, *mine.Record, error) {
 	r, err := start(ctx, ws, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	r.sessionID = ref.ID
-	record, coverage, err := read(ws, ref)
-	r.Coverage = coverage
-	if err == nil && ref.Path != "" && record.Turns() == 0 {
-		err = fmt.Errorf("%s: %w (%s); check that it is the main session, not a subagent's", ref.Path, ErrNoHuman, sessions.Covered(r.Coverage))
-	}
+	record, coverage, err := source(ctx, ws)
 	if err != nil {
 		r.unlock()
 		return nil, nil, err
 	}
+	r.sessionID, r.Coverage = record.Ref.ID, coverage
 	return r, record, nil
-}
-
-func read(ws *workspace.Workspace, ref session.Ref) (record *mine.Record, coverage session.Coverage, err error) {
-	root := ""
-	if location, err := gitops.Locate(ref.Dir); err == nil && ref.Dir != "" {
-		root = location.Root
-	}
-	collector := mine.NewCollector(ref, root)
-	if ref.Path != "" {
-		if coverage, err = registry.Read(ref, session.Query{Kinds: mine.Kinds}, collector.Visit); err != nil {
-			return nil, coverage, err
-		}
-	}
-	redactor, err := ws.Redactor()
-	if err != nil {
-		return nil, coverage, err
-	}
-	if ref.Path == "" {
-		return mine.FromContext(ref, redactor), coverage, nil
-	}
-	return collector.Record(redactor), coverage, nil
 }
 
 func (r *run) retro(ctx context.Context, record *mine.Record) error {
