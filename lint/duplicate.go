@@ -14,20 +14,39 @@ import (
 func duplicates(s survey) []Problem {
 	var problems []Problem
 	for _, doc := range s.instructions {
-		var earlier []route.Statement
+		earlier := ruleIndex{}
 		for _, other := range s.neighbours {
 			if other.Path != doc.Path && readTogether(s.repo, doc, other) && (other.Path < doc.Path || !slices.Contains(s.instructions, other)) {
-				earlier = append(earlier, rulesOf(other)...)
+				earlier.add(rulesOf(other)...)
 			}
 		}
 		for _, rule := range rulesOf(doc) {
-			if problem, found := clash(rule, earlier); found {
+			if problem, found := clash(rule, earlier.near(rule)); found {
 				problems = append(problems, problem)
 			}
-			earlier = append(earlier, rule)
+			earlier.add(rule)
 		}
 	}
 	return problems
+}
+
+// ruleIndex finds rules by their terms, so that a long file needs no comparison of each rule with every other.
+type ruleIndex map[string][]route.Statement
+
+func (index ruleIndex) add(rules ...route.Statement) {
+	for _, rule := range rules {
+		for _, term := range rule.Meaning.Terms() {
+			index[term] = append(index[term], rule)
+		}
+	}
+}
+
+func (index ruleIndex) near(rule route.Statement) []route.Statement {
+	var rules []route.Statement
+	for _, term := range rule.Meaning.Terms() {
+		rules = append(rules, index[term]...)
+	}
+	return rules
 }
 
 func readTogether(repo route.Repo, a, b *route.Document) bool {

@@ -58,7 +58,7 @@ func (s survey) isSettled(reference markdown.Reference) bool {
 }
 
 func (s survey) problems() []Problem {
-	return slices.Concat(sizes(s), frontMatter(s), duplicates(s), missingPaths(s), missingTasks(s), brokenLinks(s), badGuards(s))
+	return slices.Concat(encodings(s), sizes(s), frontMatter(s), duplicates(s), missingPaths(s), missingTasks(s), brokenLinks(s), badGuards(s))
 }
 
 // newSurvey takes the agent files on the way down to dirs whose paths pass keep.

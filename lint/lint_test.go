@@ -73,6 +73,7 @@ func TestCheck(t *testing.T) {
 		}, ""},
 		"stale task":          {files{"AGENTS.md": "Run `make test`.\n\n```sh\nmake chekc\n```\n", "Makefile": "test:\n\ttrue\n"}, "AGENTS.md:4 missing-task"},
 		"task of a subfolder": {files{"AGENTS.md": "Run `make site`.\n", "Makefile": "test:\n\ttrue\n", "web/Makefile": "site:\n\ttrue\n"}, ""},
+		"UTF-16":              {files{"AGENTS.md": "\xff\xfe#\x00"}, "AGENTS.md:0 encoding"},
 		"test data":           {files{"testdata/AGENTS.md": "[x](gone.md)"}, ""},
 		"unreadable guards":   {files{".harness/guards.yaml": "guards: ["}, ".harness/guards.yaml:0 guards"},
 	} {

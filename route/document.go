@@ -88,10 +88,13 @@ func (d *Document) in(docs []*Document) bool {
 
 func (d *Document) mentions(name string) bool { return strings.Contains(string(d.Content), name) }
 
+// IsText reports whether the file is UTF-8, which is all that agents read.
+func (d *Document) IsText() bool { return utf8.Valid(d.Content) && !slices.Contains(d.Content, 0) }
+
 // editable says why harness must not write to the file, or returns nil.
 func (d *Document) editable() error {
 	switch {
-	case !utf8.Valid(d.Content) || slices.Contains(d.Content, 0):
+	case !d.IsText():
 		return fmt.Errorf("%s is not UTF-8 text", d.Path)
 	case d.GeneratedNotice() != "":
 		return fmt.Errorf("%s is generated, so an edit would be lost", d.Path)

@@ -9,6 +9,11 @@ import (
 	"harness/retro"
 )
 
+var (
+	errNoRecipe  = errors.New("the lesson names no check of that kind")
+	errOneRemark = errors.New("one remark does not justify a check; that takes a standing rule, a second session or a written rule that was ignored")
+)
+
 // Options lists the homes of a lesson, best first. It asks who needs to know, and whether a machine can enforce it.
 func Options(repo Repo, lesson retro.Lesson) Routing {
 	repo = repo.Cached()
@@ -19,12 +24,16 @@ func Options(repo Repo, lesson retro.Lesson) Routing {
 		return Routing{Options: []Change{userChange(repo, lesson)}}
 	}
 	r := newRouter(repo, lesson)
-	if lesson.Recipe != nil && lesson.Action != retro.Remove {
-		if grounds := r.groundsToEnforce(); grounds != "" {
-			r.tryCheck(grounds)
-		} else {
-			r.decline(lesson.Recipe.Target(), errors.New("one remark does not justify a check; that takes a standing rule, a second session or a written rule that was ignored"))
+	switch {
+	case lesson.Action == retro.Remove:
+	case lesson.Recipe == nil:
+		if lesson.Target != "" && !lesson.Target.IsProse() {
+			r.decline(lesson.Target, errNoRecipe)
 		}
+	case r.groundsToEnforce() == "":
+		r.decline(lesson.Recipe.Target(), errOneRemark)
+	default:
+		r.tryCheck(r.groundsToEnforce())
 	}
 	r.tryProse(lesson.Target, retro.Agents)
 	return r.Routing
@@ -43,7 +52,7 @@ func Force(repo Repo, lesson retro.Lesson, target retro.Target) Routing {
 	case lesson.Recipe != nil && lesson.Recipe.Target() == target:
 		r.tryCheck("A reviewer chose this target.")
 	default:
-		r.decline(target, errors.New("the lesson has no check of that kind"))
+		r.decline(target, errNoRecipe)
 	}
 	r.Options = slices.DeleteFunc(r.Options, func(change Change) bool {
 		if change.Target != target {

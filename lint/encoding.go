@@ -1,0 +1,12 @@
+package lint
+
+// encodings finds files that agents, and the other rules, would read as noise.
+func encodings(s survey) []Problem {
+	var problems []Problem
+	for _, doc := range s.documents() {
+		if !doc.IsText() {
+			problems = append(problems, Problem{Path: doc.Path, Rule: "encoding", Message: "the file is not UTF-8 text; save it as UTF-8"})
+		}
+	}
+	return problems
+}
