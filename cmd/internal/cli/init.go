@@ -13,9 +13,9 @@ func init() { register(newInitCommand) }
 
 func newInitCommand(con *console.Console) *cobra.Command {
 	var (
-		options setup.Options
-		hosts   []string
-		runCode bool
+		options         setup.Options
+		hosts           []string
+		runCode, action bool
 	)
 	command := &cobra.Command{
 		Use:   "init",
@@ -37,6 +37,9 @@ Modes:
 			if options.Mode != "" && options.Mode.Meaning() == "" {
 				return usagef("--mode must be %s, %s or %s", state.Nudge, state.Gate, state.Auto)
 			}
+			if action != (options.ActionSource != "") {
+				return usagef("--action goes with --action-source, the https address from which the workflow gets harness")
+			}
 			if command.Flags().Changed("run-code") {
 				options.RunCode = &runCode
 			}
@@ -48,10 +51,13 @@ Modes:
 	flags.StringVar((*string)(&options.Mode), "mode", "", "nudge, gate or auto (default: as before, or nudge)")
 	flags.BoolVar(&runCode, "run-code", false, "allow proofs and after-edit tasks to run this repository's code")
 	flags.BoolVar(&options.Shared, "shared", false, "write files for you to commit, so that the whole team gets the hooks")
+	flags.BoolVar(&action, "action", false, "also write a GitHub Actions workflow that runs harness sync")
+	flags.StringVar(&options.ActionSource, "action-source", "", "the https `address` of a release archive (.tar.gz) of harness, or of its git repository[#REF]")
 	flags.BoolVar(&options.Remove, "remove", false, "undo init, and withdraw your consent")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show the changes as a diff, and write nothing")
 	flags.BoolVarP(&options.Yes, "yes", "y", false, "do not ask; this alone never turns on auto mode or --run-code")
-	command.MarkFlagsMutuallyExclusive("remove", "mode")
-	command.MarkFlagsMutuallyExclusive("remove", "run-code")
+	for _, flag := range []string{"mode", "run-code", "action"} {
+		command.MarkFlagsMutuallyExclusive("remove", flag)
+	}
 	return command
 }

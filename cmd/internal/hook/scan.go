@@ -30,7 +30,7 @@ func (c *call) transcript(known session.Ref) (session.Ref, error) {
 		return known, nil
 	}
 	if byID {
-		refs, err := c.agent.Discover(host.Filter{Keep: func(string) bool { return true }})
+		refs, err := c.agent.Discover(host.Filter{Keep: host.Anywhere, IDHint: c.Session})
 		if i := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == c.Session }); i >= 0 {
 			return refs[i], nil
 		}

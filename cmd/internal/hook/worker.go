@@ -9,6 +9,7 @@ import (
 
 	"harness/cmd/internal/config"
 	"harness/cmd/internal/console"
+	"harness/cmd/internal/followup"
 	"harness/cmd/internal/learn"
 	"harness/cmd/internal/state"
 	"harness/cmd/internal/workspace"
@@ -58,7 +59,22 @@ func (w worker) step(ctx context.Context, work func(*workspace.Workspace) (strin
 	return line, errors.New(redactor.Text(failure.Error()))
 }
 
-func (w worker) followUp(context.Context) (string, error) { return "", nil }
+// followUp tells only of the steps that change the repository or await the person.
+func (w worker) followUp(ctx context.Context) (string, error) {
+	return w.step(ctx, func(ws *workspace.Workspace) (string, error) {
+		report, err := followup.Sync(ctx, ws, followup.Options{})
+		if workspace.IsUnconnected(err) {
+			return "", nil
+		}
+		var parts []string
+		for _, step := range report.Steps {
+			if verb, ok := map[followup.Action]string{followup.Merge: "Merged", followup.Open: "Opened"}[step.Action]; ok {
+				parts = append(parts, verb+" "+step.PullRequest+" ("+step.Reason+")")
+			}
+		}
+		return strings.Join(parts, " "), err
+	})
+}
 
 func (w worker) retro(ctx context.Context, taken watch) (string, error) {
 	return w.step(ctx, func(ws *workspace.Workspace) (string, error) {

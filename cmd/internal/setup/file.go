@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/cmd/internal/followup"
 	"harness/gitops"
 	"harness/retro/host"
 )
@@ -119,6 +120,12 @@ func hookPlaces(location gitops.Location, agent host.Hooked, program string) (p 
 
 func skillFile(root string, agent host.Hooked, program string) (*file, error) {
 	return inRepository(root, SkillFile(agent), file{part: skill(program), purpose: "the /retro skill", wanted: program})
+}
+
+// workflowFile is the workflow that runs harness sync. Its content matters only for writing it.
+func workflowFile(root string, content []byte) (*file, error) {
+	part := whole{content: string(content), program: func(string) string { return name }}
+	return inRepository(root, followup.WorkflowFile, file{part: part, purpose: "runs harness sync on GitHub; commit it", wanted: name})
 }
 
 // Installation is where an agent's hooks stand.

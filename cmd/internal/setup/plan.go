@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
+	"harness/cmd/internal/followup"
 	"harness/cmd/internal/state"
 	"harness/gitops"
 	"harness/retro/host"
@@ -132,6 +134,19 @@ func (p *Plan) installSkill(ctx context.Context, tree *gitops.Repo, agent host.H
 		return p.put(f, shared)
 	}
 	return err
+}
+
+// addWorkflow plans the workflow that runs sync with the harness at source.
+func (p *Plan) addWorkflow(source string) error {
+	content, err := followup.Workflow(os.DirFS(p.repo.Root), source)
+	if err != nil {
+		return err
+	}
+	f, err := workflowFile(p.repo.Root, content)
+	if err != nil {
+		return err
+	}
+	return p.put(f, true)
 }
 
 // isTeams reports whether a file is committed, or was written to be.

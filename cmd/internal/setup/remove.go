@@ -19,6 +19,13 @@ func Remove(ctx context.Context, repo *gitops.Repo, agents []host.Hooked, shared
 	}
 	if len(agents) == 0 {
 		agents = registry.Hooked()
+		workflow, err := workflowFile(repo.Root, nil)
+		if err == nil {
+			err = p.removeFrom(ctx, workflow, shared)
+		}
+		if err != nil && !errors.Is(err, errOutside) {
+			return nil, err
+		}
 	}
 	roots := []string{repo.Root}
 	for path, kept := range p.receipts {

@@ -25,6 +25,9 @@ type Options struct {
 	Mode    state.Mode
 	RunCode *bool
 
+	// ActionSource, if set, asks for the workflow, and is where that gets harness from.
+	ActionSource string
+
 	Shared, Remove, DryRun, Yes bool
 }
 
@@ -89,10 +92,14 @@ func (o Options) plan(ctx context.Context, repo *gitops.Repo) (*Plan, error) {
 	if len(o.Agents) == 0 {
 		o.Agents = Detect(repo.Root)
 	}
-	if len(o.Agents) == 0 {
+	if len(o.Agents) == 0 && o.ActionSource == "" {
 		return nil, fmt.Errorf("found no coding agent on this machine; name yours with --host (%s)", registry.HookedNames())
 	}
-	return Install(ctx, repo, o.Agents, o.Shared)
+	plan, err := Install(ctx, repo, o.Agents, o.Shared)
+	if err == nil && o.ActionSource != "" {
+		err = plan.addWorkflow(o.ActionSource)
+	}
+	return plan, err
 }
 
 // consent applies the flags to what was recorded.

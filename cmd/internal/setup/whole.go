@@ -14,7 +14,7 @@ import (
 // signature marks a file as harness's to update and remove. A person who deletes it takes the file over.
 const signature = "Written by harness init"
 
-var errForeign = errors.New("it was not written by harness")
+var errForeign = errors.New("it exists, and was not written by harness")
 
 // whole is a file that harness writes in full.
 type whole struct {
