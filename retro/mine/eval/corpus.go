@@ -34,8 +34,7 @@ type labelled struct {
 	messages []message
 }
 
-// readSample draws sessions at random, with or without lessons, until they hold the wanted number.
-func readSample(corpus string, seed uint64, lessons int) ([]labelled, error) {
+func readCorpus(corpus string) ([]labelled, error) {
 	content, err := os.ReadFile(corpus)
 	if err != nil {
 		return nil, err
@@ -59,6 +58,11 @@ func readSample(corpus string, seed uint64, lessons int) ([]labelled, error) {
 		}
 		sessions[at].messages = append(sessions[at].messages, m)
 	}
+	return sessions, nil
+}
+
+// sample draws sessions at random, with or without lessons, until they hold the wanted number.
+func sample(sessions []labelled, seed uint64, lessons int) ([]labelled, error) {
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(sessions), func(i, j int) { sessions[i], sessions[j] = sessions[j], sessions[i] })
 	held := 0
 	for i, s := range sessions {
@@ -71,7 +75,7 @@ func readSample(corpus string, seed uint64, lessons int) ([]labelled, error) {
 			return sessions[:i+1], nil
 		}
 	}
-	return nil, fmt.Errorf("%s holds only %d lessons; lower -lessons", corpus, held)
+	return nil, fmt.Errorf("the corpus holds only %d lessons; lower -lessons", held)
 }
 
 // row is a record of a Claude Code transcript.

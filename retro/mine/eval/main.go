@@ -2,8 +2,10 @@
 //
 //	eval prompts -corpus turns.jsonl -harness ./harness -dir DIR    writes DIR/prompts/SESSION.txt
 //	eval score   -corpus turns.jsonl -harness ./harness -dir DIR    reads  DIR/answers/SESSION.json
+//	eval replay  -corpus turns.jsonl -harness ./harness -dir DIR -cases cases.tsv
 //
-// Between the two, a model that cannot see the labels answers each prompt.
+// Between prompts and score, a model that cannot see the labels answers each prompt. Replay is run twice, before
+// and after its prompts are answered, and then writes DIR/pulls/SESSION.txt.
 package main
 
 import (
@@ -16,6 +18,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -28,8 +31,8 @@ func main() {
 }
 
 func run(args []string, out io.Writer) error {
-	if len(args) == 0 || args[0] != "prompts" && args[0] != "score" {
-		return errors.New("usage: eval prompts|score -corpus FILE -harness BINARY -dir DIR [-seed N] [-lessons N]")
+	if len(args) == 0 || !slices.Contains([]string{"prompts", "score", "replay"}, args[0]) {
+		return errors.New("usage: eval prompts|score|replay -corpus FILE -harness BINARY -dir DIR [-seed N] [-lessons N] [-cases FILE]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	corpus := flags.String("corpus", "turns.jsonl", "labelled messages, one JSON object a line")
@@ -37,10 +40,11 @@ func run(args []string, out io.Writer) error {
 	dir := flags.String("dir", "eval", "the folder of prompts and answers")
 	seed := flags.Uint64("seed", 1, "seed of the sample")
 	lessons := flags.Int("lessons", 100, "sample sessions until they hold this many lessons")
+	cases := flags.String("cases", "cases.tsv", "for replay: lines of a transcript's absolute path, a tab, and that of a clone of its repository")
 	if err := flags.Parse(args[1:]); err != nil {
 		return err
 	}
-	sessions, err := readSample(*corpus, *seed, *lessons)
+	sessions, err := readCorpus(*corpus)
 	if err != nil {
 		return err
 	}
@@ -55,6 +59,12 @@ func run(args []string, out io.Writer) error {
 	defer os.RemoveAll(scratch)
 	b := bench{program: program, scratch: scratch, dir: *dir}
 	if err := b.makeRepository(); err != nil {
+		return err
+	}
+	if args[0] == "replay" {
+		return b.replay(sessions, *cases, *seed, out)
+	}
+	if sessions, err = sample(sessions, *seed, *lessons); err != nil {
 		return err
 	}
 	if args[0] == "score" {
