@@ -32,14 +32,17 @@ func docsChange(repo Repo, lesson retro.Lesson) (Change, error) {
 	return d.change(retro.Docs), err
 }
 
-// docsSpot looks in the contributor guides, and in the docs pages whose names are on the lesson's subject.
+// docsSpot looks in the contributor guides, and in the docs pages whose names are on the lesson's subject. A page
+// that neither they nor the instructions refer to is written for the product's users.
 func docsSpot(repo Repo, lesson retro.Lesson, line string) spot {
 	about, guides := subjectOf(line), guidePaths(repo)
+	referrers := repo.appendDocuments(InstructionFiles(repo), guides...)
 	var best spot
 	for _, name := range slices.Concat(guides, markdownIn(repo, "docs", 1)) {
 		named, narrows := about.read(skillName(name))
 		isOnSubject := named >= topicFit && !narrows
-		if !isOnSubject && !slices.Contains(guides, name) {
+		isReferredTo := slices.ContainsFunc(referrers, func(doc *Document) bool { return doc.mentions(name) })
+		if (!isOnSubject || !isReferredTo) && !slices.Contains(guides, name) {
 			continue
 		}
 		doc := repo.Document(name)
@@ -62,10 +65,13 @@ func guidePaths(repo Repo) []string {
 	names := slices.Concat(markdownIn(repo, ".", 0), markdownIn(repo, ".github", 0), markdownIn(repo, "docs", 0))
 	return slices.DeleteFunc(names, func(name string) bool {
 		plain := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(skillName(name)))
-		return !slices.Contains([]string{
-			"contributing", "codestyle", "style", "styleguide", "conventions", "codingstandards", "codingstyle", "codingguidelines",
-			"development", "developing", "hacking", "testing",
-		}, plain)
+		switch plain {
+		case "contributing", "codestyle", "conventions", "codingstandards", "codingstyle", "codingguidelines", "development", "hacking":
+			return false
+		case "style", "styleguide", "testing", "developing":
+			return path.Dir(name) == "docs" // there they may be about using the product
+		}
+		return true
 	})
 }
 
@@ -90,8 +96,7 @@ func templateSpot(repo Repo, lesson retro.Lesson) (spot, bool) {
 			continue
 		}
 		for _, section := range doc.Sections {
-			// Boxes under "Type of change" are choices, not duties.
-			if section.Level > 0 && !strings.Contains(strings.ToLower(section.Title), "check") {
+			if !isChecklist(doc, section) {
 				continue
 			}
 			for _, block := range section.Blocks {
@@ -103,6 +108,13 @@ func templateSpot(repo Repo, lesson retro.Lesson) (spot, bool) {
 		}
 	}
 	return best, best.doc != nil
+}
+
+// isChecklist reports whether a section's boxes are duties of every author. Under "Type of change" they are choices,
+// and below "New plugins" they are for some.
+func isChecklist(doc *Document, section *markdown.Section) bool {
+	return section.Level == 0 || strings.Contains(strings.ToLower(section.Title), "check") &&
+		(isTitle(doc, section.Parent) || section.Parent == doc.Sections[1])
 }
 
 // pointTo sends agents to a document that they do not load, unless their instructions do so already.

@@ -138,7 +138,8 @@ func TestDocsTarget(t *testing.T) {
 			files: files{".github/PULL_REQUEST_TEMPLATE.md": template}, lesson: retro.Lesson{Rule: "Include a screenshot in the pull request.", Target: retro.Docs},
 			want: files{".github/PULL_REQUEST_TEMPLATE.md": template + "- [ ] Include a screenshot in the pull request\n"},
 		},
-		"no such place": {files: files{"AGENTS.md": someRules, "docs/api.md": guide}, lesson: commits, want: files{"AGENTS.md": someRules + "- Sign each commit.\n"}, declined: "docs: no"},
+		"a page for users": {files: files{"AGENTS.md": someRules, "docs/commits.md": guide}, lesson: commits, want: files{"AGENTS.md": someRules + "- Sign each commit.\n"}, declined: "docs: no"},
+		"no such place":    {files: files{"AGENTS.md": someRules, "docs/api.md": guide}, lesson: commits, want: files{"AGENTS.md": someRules + "- Sign each commit.\n"}, declined: "docs: no"},
 	})
 }
 

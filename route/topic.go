@@ -83,6 +83,9 @@ func subjectOf(rule string) subject {
 func (s subject) read(heading string) (match float64, narrows bool) {
 	for part := range strings.SplitSeq(strings.NewReplacer(" and ", ",", "&", ",", " / ", ",", " + ", ",").Replace(strings.ToLower(heading)), ",") {
 		partMatch, partNarrows := 0.0, false
+		if slices.Contains([]string{"remember", "always", "do"}, strings.Trim(part, "*: ")) {
+			partMatch = generalFit // as words of a rule these are filler
+		}
 		for _, term := range termsOf(part) {
 			switch headed := s.headed(term); {
 			case headed >= 0.5:

@@ -37,7 +37,7 @@ func (d *Doc) AddToSection(section *Section, text string) ([]byte, error) {
 		}
 	}
 	marker := d.bullet()
-	if kind == Bullets || kind == Paragraph {
+	if kind == Bullets || slices.ContainsFunc(section.Blocks, func(b *Block) bool { return b.Kind == Paragraph }) {
 		marker = ""
 	} else {
 		text = punctuate(text, d.bullets())
