@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"harness/retro/host"
+	"harness/retro/shell"
 	"harness/route/edit"
 	"harness/route/guard"
 	"harness/route/runner"
-	"harness/route/shell"
 )
 
 // This file knows the hooks and deny lists that a repository had before harness, so that none is doubled.

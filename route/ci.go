@@ -11,9 +11,9 @@ import (
 	"unicode"
 
 	"harness/retro"
+	"harness/retro/shell"
 	"harness/route/actions"
 	"harness/route/runner"
-	"harness/route/shell"
 	"harness/templates"
 )
 

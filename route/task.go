@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"harness/retro"
+	"harness/retro/shell"
 	"harness/route/runner"
-	"harness/route/shell"
 )
 
 // Tasks lists the task runners at the top of the repository.

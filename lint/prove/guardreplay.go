@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"harness/retro"
+	"harness/retro/shell"
 	"harness/route"
 	"harness/route/guard"
 	"harness/route/markdown"
 	"harness/route/runner"
-	"harness/route/shell"
 )
 
 // conflict is legitimate work that the guard would refuse.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"harness/retro"
+	"harness/retro/shell"
 	"harness/route/linter"
-	"harness/route/shell"
 )
 
 // linting is what a linter said about an example or the repository.

@@ -13,9 +13,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"harness/retro/shell"
 	"harness/route/edit"
 	"harness/route/runner"
-	"harness/route/shell"
 )
 
 // TaskStep is a step that runs one of the repository's tasks.

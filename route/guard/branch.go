@@ -8,7 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // branches follows the checked-out branch through a script, so that "git switch -c fix && git commit" is not a

@@ -12,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 const (

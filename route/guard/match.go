@@ -8,7 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // Call is a tool call that an agent is about to make.

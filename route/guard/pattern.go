@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // pattern is a command in a form that does not depend on how its options were spelt or ordered.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 var justSyntax = sync.OnceValue(func() (re struct{ recipe, alias, other, particular *regexp.Regexp }) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 func addToMakefile(f File, draft Draft) ([]byte, error) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"harness/retro/shell"
 	"harness/route/edit"
-	"harness/route/shell"
 )
 
 func miseNames() []string {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // NameFor returns a free name for a task that runs the command: the wanted one if it will do, else one that is

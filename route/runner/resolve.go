@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // Answer says what a command line means to the inventory.

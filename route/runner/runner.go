@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // The runners. Scripts is package.json, whichever package manager runs it.

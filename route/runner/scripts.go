@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"harness/retro/shell"
 	"harness/route/edit"
-	"harness/route/shell"
 )
 
 type packageJSON struct {

@@ -17,8 +17,8 @@ import (
 	"harness/retro/host"
 	"harness/retro/host/registry"
 	"harness/retro/session"
+	"harness/retro/shell"
 	"harness/route"
-	"harness/route/shell"
 )
 
 // agents checks each agent that is in use, or has hooks.

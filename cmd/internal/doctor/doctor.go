@@ -19,9 +19,9 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/gitops/github"
 	"harness/retro"
+	"harness/retro/shell"
 	"harness/route"
 	"harness/route/guard"
-	"harness/route/shell"
 )
 
 // Status is the result of a check.

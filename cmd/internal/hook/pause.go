@@ -13,7 +13,7 @@ import (
 	"harness/retro"
 	"harness/retro/host"
 	"harness/retro/session"
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // prefix starts all that harness says. Readers know by it that a forced prompt is not the person's.

@@ -12,7 +12,7 @@ import (
 	"harness/cmd/internal/state"
 	"harness/retro/ledger"
 	"harness/retro/session"
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 const storeFile = "hooks.json"

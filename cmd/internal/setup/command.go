@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 )
 
 // name is harness as the PATH finds it.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"harness/route/shell"
+	"harness/retro/shell"
 	"harness/templates"
 )
 
