@@ -76,18 +76,3 @@ func (m Model) Score(message Message) Result {
 }
 
 func probability(odds float64) float64 { return 1 - 1/(1+odds) }
-
-// maxPlainSentences keeps prompts and specifications, which are full of "always" and "never", from counting as plain rules.
-const maxPlainSentences, maxPlainWords = 4, 18
-
-// isPlainRule reports whether a person laid down a rule in so many words. That must never hang on the weights, and
-// is too rare in real sessions for them to learn it.
-func (s Sentence) isPlainRule() bool {
-	has := s.Cues.Has
-	decree := has(Decree|Memorise) && (has(Work) || !has(Product|Pointing|Failure))
-	// "We use X, not Y", and "don't use X, use Y" where X is a tool.
-	choice := has(Custom) && has(Contrast|Prohibit) || has(Use) && has(Contrast|Prohibit) && has(Tool) && !has(Product|Pointing)
-	manner := has(Tone) && has(Use|Prohibit)
-	duty := has(Standing|Never) && has(Must|Whenever) && has(Work) && !has(Product|Pointing)
-	return (decree || (choice || manner || duty) && len(s.words.spans) <= maxPlainWords) && !s.Pasted && !has(Question|ForNow|Hedge|Past|Request)
-}

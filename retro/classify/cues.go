@@ -102,7 +102,9 @@ type meaning struct{ anywhere, opening, stem Cue }
 
 const maxPhraseBytes, minStemBytes = 28, 4
 
-var lexicon = sync.OnceValue(func() map[string]meaning {
+var lexicon = sync.OnceValue(indexLexicon)
+
+func indexLexicon() map[string]meaning {
 	index := make(map[string]meaning, 6000)
 	for _, entries := range [][]entry{manners, subjects} {
 		for _, e := range entries {
@@ -124,7 +126,7 @@ var lexicon = sync.OnceValue(func() map[string]meaning {
 		}
 	}
 	return index
-})
+}
 
 func expand(pattern string, visit func(phrase string)) {
 	before, rest, found := strings.Cut(pattern, "(")

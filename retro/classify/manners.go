@@ -5,7 +5,7 @@ package classify
 var manners = []entry{
 	{Decree, `^(always|never); ^(you|we) (should|must) (always|never); ^we (always|never|only use); ^(dont|do not) ever; from now on; going forward; ^as a rule
 		in this (repo|repository|project|codebase); this (repo|project|codebase) uses
-		^siempre; ^nunca; de ahora en adelante; ^sempre; daqui pra frente; désormais; ^niemals; ab (jetzt|sofort); ^всегда; ^никогда; впредь; 一律; ^以后; ^以後; ^今後は`},
+		^siempre; ^nunca; de ahora en adelante; ^sempre; daqui pra frente; désormais; ^niemals; ab (jetzt|sofort); ^всегда; ^никогда; впредь; 一律; ^以后; ^以後; ^今後は; 必ず`},
 	{Memorise, `^remember (this|that|to|:|,|we|you|for); ^memori(z|s)e; (save|add|commit|put|store) (|this |that |it )(to|in) (|your )memory; ^note to self; for future (reference|sessions)
 		^recuerda; ^lembre(|-se); ^retiens; ^souviens-toi; ^merk(|e) dir; ^запомни; ^记住; ^記住; ^请记住; ^請記住; 覚えておいて; 覚えといて`},
 	{Standing, `^always; (should|must|to|we|you|i) always; always (use|run|make|keep|check|add|write|ask|be|do|create|update)
@@ -24,10 +24,10 @@ var manners = []entry{
 		when (adding|writing|creating|changing|editing|making|working|committing|running|fixing|touching|using|in doubt|possible|unsure)
 		(before|after) (you|each|every|any|making|committing|commiting|pushing|merging|opening|creating|editing|changing|finishing|saying)
 		(before|after) (commit|push|a commit|a pr|the pr|running|adding|writing|starting|implementing|marking|claiming|calling)
-		(on|for|with|in) (each|every) (change|commit|pr|push|release|task|feature|step|fix); where possible; wherever
+		(on|for|with|in) (each|every) (change|commit|pr|push|release|task|feature|step|fix); where possible; wherever; without asking
 		cada vez; antes de; después de; toda vez; depois de; chaque fois; avant de; après chaque; jedes mal; bevor du; vor (jedem|dem); nach jeder
 		каждый раз; перед; после каждого; 每次; 每当; 提交前; 之前先; 改完; 毎回; たびに; する前に; ときは; 時は; 際は`},
-	{Here, `(in|for|across|throughout) (this|our|the whole|the entire) (repo|repository|project|codebase|code base|monorepo|team)
+	{Here, `(in|for|across) (this|our|the whole) (repo|repository|project|codebase|code base|monorepo|team)
 		(this|our|the) (repo|repository|project|codebase|team) (uses|is|has|follows|requires|doesnt|does); the codebase; around here
 		convention*; our (standard|standards|style|policy|process|workflow|way|pattern|patterns|rules|guidelines); house style; policy
 		best practice(|s); standard practice; (project|repo)-wide; project wide; guidelines; principle(|s)
@@ -41,12 +41,12 @@ var manners = []entry{
 	{Prefer, `prefer*; favo(|u)r; id rather; i would rather; stick (to|with); ^follow; adhere; as much as possible; i like to; default to
 		prefier*; prefir*; préf*; bevorzug*; lieber; предпочит*; 优先; 優先; 尽量; 盡量; 遵循; 遵守; なるべく; できるだけ`},
 	{Prohibit, `^dont; ^do not; ^avoid; (to|should|we|lets) avoid; (should|must|lets) not; shouldnt; mustnt; no more; ^quit; refrain
-		stop (using|adding|doing|making|creating|writing|running|asking|putting|trying|committing|pushing|guessing|saying|changing|being)
+		stop (using|adding|doing|making|creating|writing|running|asking|putting|trying|committing|pushing|guessing|hardcoding|mocking|skipping|editing|saying|changing|being)
 		(you|we) (cant|cannot|dont|do not) (just|use|run|commit|push|edit); (i|we) (dont|do not) want; not supposed to; no need (to|for)
 		^no (direct|default|raw|inline|new|hardcoded|magic|extra|force|manual|global|unnecessary|mocks|emojis|comments|fallbacks)
 		no (uses|hagas|pongas|toques|edites|agregues|añadas); evit*; não (use|faça|coloque|edite|crie); évit*; nutilise; ne (fais|mets|touche|modifie)
 		arrête; kein(|e|en); vermeid*; hör auf; не (используй|надо|нужно|делай|трогай|пиши|добавляй); нельзя; хватит
-		不要; 别用; 別用; 别再; 不能; 不应该; 不應該; 不准; 避免; ないで; やめて; 使うな; しないこと; ダメ; だめ`},
+		不要; 别用; 別用; 别再; 不应该; 不應該; 不准; 避免; ないで; やめて; 使うな; しないこと; ダメ; だめ`},
 	{Contrast, `instead; rather than; , not; , never; and not; not just; as opposed to; in place of
 		en (vez|lugar) de; em vez de; ao invés; au lieu; plutôt; statt; anstatt; sondern; , nicht; вместо; а не; 而不是; 而非; 改用; ではなく; じゃなく; 代わりに`},
 	{Must, `should; must; (has|have|needs|need) to be; make sure; ensure; be sure; required; mandatory; supposed to; you (need|have) to; important
@@ -79,7 +79,7 @@ var manners = []entry{
 		(dont|do not) (implement|code|start|worry|bother|change anything|make any changes|do anything|write any code|fix anything); never mind; nevermind
 		por ahora; todavía; esta vez; por enquanto; pour linstant; cette fois; erstmal; vorerst; noch nicht; diesmal; пока; сейчас
 		暂时; 暫時; 先不; 先别; 这次; 這次; 现在; 現在; 今回; とりあえず; 一旦; 今は`},
-	{Deny, `^no ,; ^no (i|no|the|that|thats|it|its|we|you|not|dont|just|this|use); ^nope; ^nah; ^not; ^wait; ^stop; ^hold on; ^hang on; wrong; incorrect
+	{Deny, `^no ,; ^no (i|no|the|that|thats|it|its|we|you|not|dont|just|this|use); ^nope; ^nah; ^not; ^wait; ^stop (,|!|it|that|this); ^hold on; ^hang on; wrong; incorrect
 		not (what|right|correct|quite|true|that|the); i mean(|t); misunderst*; ^actually; mistake; ^but; however; though
 		^não; ^non; ^nein; ^нет; falsch; incorrecto; errado; faux; неправильно; не так; не то; 不对; 不對; 不是; 错了; 錯了; 但是; 可是; 我的意思; 違う; 違い; いや; 間違`},
 	{Undo, `revert*; undo; roll back; rollback; go back; (put|change|bring) (it|that|them) back; restore; start over; redo; get rid of; remove (that|it|this)
@@ -97,9 +97,9 @@ var manners = []entry{
 	{Anger, `fuck*; shit*; wtf; ffs; omg; omfg; damn*; crap; stupid; idiot*; dumb; ugh; argh; dude; bro; come on; seriously; the hell; jesus; ! !; ? ?; ? !
 		joder; mierda; porra; merda; putain; merde; scheiß*; verdammt; блин; бля*; 妈的; 卧槽; ふざけ`},
 	{Approve, `^(yes|yep|yeah|yup|sure|ok|okay|great|nice|good|perfect|cool|awesome|excellent|done); thank*; thx; lgtm; (looks|sounds) (good|great)
-		go ahead; proceed; continue; approved; (it|that) (works|worked|passes); no (worries|problem|rush); agreed
+		go ahead; proceed; continue; approved; (it|that|they) (works|worked|passes|pass); works now; all good; no (worries|problem|rush); agreed
 		gracias; perfecto; obrigad*; merci; parfait; danke; спасибо; отлично; 好的; 很好; 谢谢; 謝謝; 继续; 繼續; 可以了; ありがとう; 続けて; はい`},
-	{Request, `^(add|create|implement|build|make a|write a|generate|fix|investigate|review|analyze|analyse|explain|show|find|look|research|plan|design|draft|give|list|help|tell|summarize|start)
+	{Request, `^(add|create|implement|build|make a|write a|generate|fix|investigate|review|analyze|analyse|explain|show|find|look|research|plan|design|draft|give|list|help|tell|summarize|start|restart|stop the)
 		(can|could) (you|we); (id|i would) like; i (want|need) (a|to|an); ^lets; help me
 		^(añade|agrega|crea|adicione|crie|ajoute|crée|füge|erstelle); добавь; сделай; 帮我; 幫我; 添加; 实现; 實作; 追加して; 実装して; 作って`},
 	{Question, `?; ^(what|whats|how|which|where|who); ^(is|are|does|do|will|would|should) (it|this|that|there|we|i|the); 吗; 嗎; 什么; 什麼; 如何; ですか; ますか`},

@@ -7,7 +7,7 @@ import (
 )
 
 // A long message is mostly a paste, and the person's own words come before or after it.
-const headBytes, tailBytes = 1500, 500
+const headBytes, tailBytes = 1100, 400
 
 // Sentence is one sentence of a message, or one pasted line.
 type Sentence struct {
@@ -27,7 +27,8 @@ type Sentence struct {
 
 // split returns the sentences at the start and end of a message.
 func split(text string) []Sentence {
-	var s splitter
+	// A message that gives the agent a role is a prompt template.
+	s := splitter{document: strings.HasPrefix(text, "You are a ") || strings.HasPrefix(text, "You are an ")}
 	if len(text) <= headBytes+tailBytes {
 		s.read(text, 0)
 		return s.sentences

@@ -45,7 +45,7 @@ var subjects = []entry{
 		a mano; à la main; von hand; 擅自; 先问; 手动; 手動; 直接; 不要猜; 確認して; 許可; 推測`},
 	{Safety, `secret(|s); credentials; api key(|s); passwords; prod; production; staging; rm; force; destructive; wipe; drop the; real data; lockfile; lock file
 		producción; produção; секрет*; 密钥; 生产; 本番`},
-	{Tone, `answers; replies; explanations; (your|keep|short|shorter|long) (responses|summaries); (be|more|less|too) (concise|brief|terse|verbose); wordy; apolog*; flatter*; sycophan*; preamble; jargon; plain (english|language|words)
+	{Tone, `answers; replies; explanations; (your|keep|short|shorter|long) (responses|summaries); ^(be|be more|be less|more|less|too) (concise|brief|terse|verbose); wordy; apolog*; flatter*; sycophan*; preamble; jargon; plain (english|language|words)
 		(answer|reply|respond|speak|talk|explain) (|to me |me |only |always )in; (talk|speak) (to me|english|german|spanish|french); call me; absolutely right; wall(|s) of text; tone
 		respuestas; respóndeme; háblame; responde en; respostas; respond(a|e) (em|sempre|siempre); fale; réponds*; réponses; parle-moi; antworte*; sprich; отвечай; ответы; по-русски
 		用中文; 说中文; 說中文; 中文回; 繁體中文; 回答; 回复我; 回覆; 日本語で; 簡潔に; 敬語; 返答`},

@@ -43,7 +43,8 @@ func run(out io.Writer, corpusPath, weightsPath string, listProposals bool) erro
 		}
 	}
 	fmt.Fprintf(out, "%d messages scored in %d folds by owner; %d written examples, not scored\n", len(corpus), folds, len(examples))
-	fmt.Fprintf(out, "lesson     %v\npush-back  %v\nproposed   %v\n", figures.lesson, figures.pushBack, figures.proposed)
+	fmt.Fprintf(out, "lesson            %v\npush-back         %v\n  with no context %v\nproposed          %v\n",
+		figures.lesson, figures.pushBack, figures.alone, figures.proposed)
 	if weightsPath == "" {
 		return nil
 	}

@@ -67,24 +67,30 @@ func (s *study) tuned(unseen foldSet) classify.Model {
 	return s.without(unseen).With(t)
 }
 
-// bestCut returns the threshold with the best F1.
-func bestCut(list []ranked) (cut float64) {
+// bestCut returns the middle of the thresholds whose F1 is near the best, since the very best one is mostly luck.
+func bestCut(list []ranked) float64 {
+	const near = 0.95
 	slices.SortFunc(list, func(a, b ranked) int { return cmp.Compare(b.odds, a.odds) })
 	var t tally
 	for _, r := range list {
 		t.add(false, r.positive)
 	}
-	best := 0.0
-	for _, r := range list {
+	scores := make([]float64, len(list))
+	for i, r := range list {
 		t.flagged++
 		if r.positive {
 			t.found++
 		}
-		if t.f1() > best {
-			best, cut = t.f1(), r.odds
+		scores[i] = t.f1()
+	}
+	var cuts []float64
+	enough := near * slices.Max(scores)
+	for i, score := range scores {
+		if score >= enough {
+			cuts = append(cuts, list[i].odds)
 		}
 	}
-	return cut
+	return cuts[len(cuts)/2]
 }
 
 // sureCut returns the lowest threshold at which enough of the proposals are labelled lessons.
@@ -115,7 +121,9 @@ func proposals(model classify.Model, r row) []retro.Lesson {
 
 type figures struct {
 	lesson, pushBack, proposed tally
-	proposals                  []string
+	// alone is push-back as the hook finds it, from the human events alone.
+	alone     tally
+	proposals []string
 }
 
 // crossValidate runs each fold through the product's own classifier and miner.
@@ -129,6 +137,8 @@ func (s *study) crossValidate() (f figures) {
 			class, lessons := model.Score(r.message()).Class, proposals(model, r)
 			f.lesson.add(class == classify.Lesson, r.Class == classify.Lesson)
 			f.pushBack.add(class.IsPushBack(), r.Class.IsPushBack())
+			alone := model.Score(classify.Message{Text: r.Text, Rejection: r.Rejection, First: r.Turn == 0})
+			f.alone.add(alone.Class.IsPushBack(), r.Class.IsPushBack())
 			f.proposed.add(len(lessons) > 0, r.Class == classify.Lesson)
 			for _, lesson := range lessons {
 				f.proposals = append(f.proposals, fmt.Sprintf("%-6s  %-10s  %s", r.Class, lesson.Scope, lesson.Rule))

@@ -30,7 +30,7 @@ var code = sync.OnceValue(func() codePatterns {
 	const instead = "(?:[;,] (?:always )?(?:use|run|import) (?:`([^`]+)`|([\\w./-]+))(?: instead)?)?\\.$"
 	return codePatterns{
 		span: regexp.MustCompile(`^(?:((?i:run|use|with|via|through|call|running|not) )((?:` + runners + `) ` + name + arguments + `)|@?(` +
-			`(?:` + programs + `)` + arguments + `|` + path + `(?:\(\))?|` + flag + `|\w+\(\)|_*[a-zA-Z]+_\w+))(?:$|[ ,;:)])`),
+			`(?:` + programs + `)` + arguments + `|` + path + `(?:\(\))?|` + flag + `|\w+\(\)|_*[a-zA-Z]+_\w+|[a-z]{2,}[A-Z][a-z]\w*))(?:$|[ ,;:)，、])`),
 		forbiddenImport:  regexp.MustCompile("^(?:Never|Do not) import (?:`([@\\w./-]+)`|([a-z][\\w/-]*[^s ,;.]))" + instead),
 		forbiddenCommand: regexp.MustCompile("^Never (?:run `([^`]+)`|use `((?:" + programs + ")(?: [^`]+)?)`)" + instead),
 	}
@@ -56,7 +56,7 @@ func markCode(rule string) string {
 		marked.WriteString(rest[:size])
 		rest = rest[size:]
 	}
-	return marked.String()
+	return strings.ReplaceAll(marked.String(), "` `", " ")
 }
 
 // isNegatedVerb tells "do not make changes" from "`go test`, not make test".
@@ -68,9 +68,9 @@ func isNegatedVerb(before, leadIn string) bool {
 func isCode(span string) bool {
 	words := strings.Fields(strings.ToLower(span))
 	if len(words) > 1 {
-		return !isLink(words[1]) && !slices.Contains([]string{"sure", "one", "targets", "runner", "modules", "through"}, words[1])
+		return !slices.ContainsFunc(words, isLink) && !slices.Contains([]string{"sure", "one", "targets", "runner", "modules", "through"}, words[1])
 	}
-	return !slices.Contains([]string{"node.js", "next.js", "vue.js", "git"}, words[0])
+	return !slices.Contains([]string{"node.js", "next.js", "vue.js", "git", "camelcase", "snake_case"}, words[0])
 }
 
 // recipeOf returns the check for a rule that forbids one import or one command outright, with no condition.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"harness/retro"
 	"harness/retro/classify"
@@ -128,10 +127,7 @@ func (s statement) lesson() retro.Lesson {
 func Dictated(text string) retro.Lesson {
 	rule := ruleOf(strings.ReplaceAll(text, ". ", "; "))
 	if rule == "" || len(retro.MeaningOf(rule).Terms()) < len(retro.MeaningOf(grammar().asides.apply(text)).Terms()) {
-		rule = capitalise(markCode(text))
-		if last, _ := utf8.DecodeLastRuneInString(rule); !strings.ContainsRune(".!?。！？", last) {
-			rule += fullStop(rule)
-		}
+		rule = asSentence(markCode(strings.TrimRight(text, ".!")))
 	}
 	return statement{rule: rule, cues: classify.CuesOf(text) | standing, sure: true}.lesson()
 }

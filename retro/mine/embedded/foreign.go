@@ -34,11 +34,11 @@ func isUnspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragan
 
 // foreignRule keeps a rule in its own language. With no grammar to reword it, the sentence must be short, and a rule as it stands.
 func foreignRule(sentence string, cues classify.Cue) string {
-	rule := strings.TrimRight(foreign().leadIn.ReplaceAllString(sentence, ""), ".!。！ ")
+	rule := strings.TrimSpace(strings.TrimRight(foreign().leadIn.ReplaceAllString(sentence, ""), ".!。！ "))
 	limit := 120
 	if strings.ContainsFunc(rule, isUnspaced) {
 		// "Answer me" is whole without its object.
-		rule, limit = strings.TrimSuffix(rule, "我"), 50
+		rule, limit = strings.NewReplacer("回答我", "回答", "回复我", "回复", "回覆我", "回覆").Replace(rule), 50
 	}
 	complaint := classify.CuesOf(rule).Has(classify.Habit | classify.Reminder | classify.Challenge | classify.Failure | classify.Anger)
 	if rule == "" || utf8.RuneCountInString(rule) > limit || complaint || foreign().unfit.MatchString(rule) ||
@@ -46,11 +46,4 @@ func foreignRule(sentence string, cues classify.Cue) string {
 		return ""
 	}
 	return markCode(rule)
-}
-
-func fullStop(rule string) string {
-	if strings.ContainsFunc(rule, isUnspaced) {
-		return "。"
-	}
-	return "."
 }

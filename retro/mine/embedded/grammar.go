@@ -18,7 +18,7 @@ const verbs = `accept|activate|add|address|adhere|allow|amend|annotate|answer|ap
 	`suppress|swallow|switch|sync|tag|talk|target|test|throw|touch|track|treat|trust|try|update|upgrade|use|validate|verify|wait|work|wrap|write`
 
 const (
-	project   = `(?:this|our|the) (?:repo|repository|project|code ?base|monorepo)`
+	project   = `(?:this|our) (?:repo|repository|project|code ?base|monorepo)`
 	condition = `(?:before|after|when|whenever|if|(?:every|each|any) ?time)\b`
 )
 
@@ -55,7 +55,7 @@ type english struct {
 	// openings turn the ways of opening a rule into the imperative, and impersonal takes the speaker out of the rest.
 	openings, impersonal rewrites
 
-	separator, verb, command, requirement, condition, conditional, exception, sequel, remark, choice, fact, habit, ban, unfit *regexp.Regexp
+	separator, verb, command, requirement, condition, conditional, exception, sequel, remark, generic, fact, habit, ban, unfit *regexp.Regexp
 }
 
 // grammar is compiled on first use, which in most sessions is never.
@@ -66,16 +66,19 @@ var grammar = sync.OnceValue(func() *english {
 			`\*\*|[\p{So}\x{FE0F}]| [:;]-?[()DP]\B`, ``,
 			`\b_(\pL+)_\b`, `$1`,
 			`’`, `'`,
+			`^(?:no )+(don'?t|do not|never|always|we|you|use)\b`, `$1`,
+			`\b(git \w+) \.($|[ ,])`, "`$1 .`$2",
 			`\b(do|should|must|can)n'?t\b`, `${1}n't`,
 			`\blets\b`, `let's`,
 			`\b(?:f+u+c+k+ing?|freaking|(?:god)?damn(?:ed)?|bloody|stupid|kindly) `, ``,
 			` ?\b(?:please|pls|plz|ffs|wtf|omg|omfg|dammit)\b`, ``,
 			`(?:,? (?:thanks|thank you|thx|lol|dude|bro|though)|, (?:ok|okay|man|(?:as |like )?i (?:said|told you)))*[.,!… ]*$`, ``,
 		),
-		leadIns: anyCase(`^(?:(?:and|but|so|also|just|oh|ok|okay|yes|yeah|hey|btw|fyi|well|actually|again|plus|then|dude|jesus|ugh|seriously|` +
+		leadIns: anyCase(`^(?:(?:and|but|so|also|just|oh|ok|okay|yes|yeah|hey|btw|fyi|well|actually|again|plus|then|dude|ugh|seriously|go ahead|` +
 			`from now on|going forward|moving forward|in (?:the )?future|next time|as (?:a rule|always)|in general|for future reference|for the record|` +
 			`(?:as |like )?i(?:'ve| have| already)* (?:said|told you)(?: before| to)?|(?:remember|keep in mind|note|don't forget)(?: that| to| this)?|` +
-			`(?:add|note|put|write|save)(?: a (?:note|line|rule))? (?:to|in) (?:the )?(?:claude\.md|agents\.md|your memory|memory) that|` +
+			`(?:add|note|put|write|save)(?: a (?:note|line|rule))? (?:to|in) (?:the )?(?:claude\.md|agents\.md|your memory|memory) (?:that|to)|` +
+			`(?:add|create|make|write) a (?:cursor )?rule (?:that|to)|` +
 			`in ` + project + `)(?: +|$))+`),
 		openings: newRewrites(
 			`^(?:make sure|be sure|ensure)(?: that)? (?:to|you|we) `, ``,
@@ -94,35 +97,40 @@ var grammar = sync.OnceValue(func() *english {
 			`^(?:don't|not to) `, `do not `,
 			`^(always|never|do not) (?:remember to|make sure (?:to|you)|just) `, `$1 `,
 			`^(?:the )?tests (?:are )?run (with|in|inside|via|through|from) `, `always run the tests $1 `,
+			`^do not do (\pL+ \pL+s|\pL+s)$`, `do not use $1`,
+			`^(use [^ ,]+) not `, `$1, not `,
+			`^(always .*) (?:too|as well)$`, `$1`,
 			`^avoid to `, `do not `,
 			`^(?:never|do not) forget to `, `always `,
 		),
 		impersonal: newRewrites(
-			` (?:in|for|across) `+project+`\b| (?:from now on|going forward|in the future|next time|anymore)\b`, ``,
+			` (?:in|for|across) `+project+`($|[,;]| (?:and|or|but|for|to|instead|unless)\b)`, `$1`,
+			` (?:from now on|going forward|in the future|next time|anymore)\b`, ``,
 			` (?:here|again)($|[,;])`, `$1`,
 			`\bunless i (?:explicitly )?(?:ask|tell you|say so)(?: you)?(?: to| for it)?$`, `unless asked`,
 			`\b(ask|asking) me\b`, `$1`,
 			`\bwithout my\b`, `without`,
 			`\b(answer|reply|respond|talk|speak)(?: to)? me\b`, `$1`,
 			`\b(use|follow|with|through|in|from) our\b`, `$1 the project's`,
-			`\bdon't\b`, `do not`,
+			`\b(do|should|must)n't\b`, `$1 not`,
+			` like always$`, ``,
 		),
 		separator:   anyCase(`[,;:] | [-–—]+ |—|\.{2,} ?|( (?:and|but|so) )(?:always|never|don't|do not|remember|make sure)\b`),
 		verb:        anyCase(`^(?:` + verbs + `)$`),
 		command:     anyCase(`^(?:always |never |do not |only )?(?:` + verbs + `|be) \S|^(?:always|never|do not) \pL+(?:[^sdgn ]|[^e ][dn]|[^n ]g) \S`),
 		requirement: anyCase(`^(?:[^ ]+ ){1,6}(?:(?:should|must)(?:n't)? \pL|(?:belongs?|go|live) (?:in|under) )|^(?:every|each|all) (?:[^ ]+ ){1,3}needs? `),
 		condition:   anyCase(`^` + condition),
-		conditional: anyCase(`^(` + condition + `(?: [^ ]+)*? (?:[^ ]{4,}|pr|bug|api)) ((?:always|never|don't|do not|make sure|run|use|write|ask|check|update|add|put|keep) .*)`),
+		conditional: anyCase(`^(` + condition + `(?: [^ ]+)*? (?:[^ ]{4,}|pr|bug|api)) (?:also )?((?:always|never|don't|do not|make sure|run|use|write|ask|check|update|add|put|keep) .*)`),
 		exception:   anyCase(`^(?:unless|except|only (?:if|when|for)|but only|apart from|other than)\b`),
 		sequel:      anyCase(`^(?:not|never|no|or|nor|instead of|rather than|e\.g\.|such as|like) \S|^(?:and )?[^ ]+(?: (?:and|or) [^ ]+)?$`),
 		remark:      anyCase(`^(?:and |but )?(?:i|we|you|it|that|this|there|they|because|since|as|so|otherwise|the|my|its|thats|theres|nobody)\b|^(?:[^ ]+ ){1,2}(?:is|are|has)\b`),
-		choice:      anyCase(`^(?:use|prefer) [^ ]+(?:, not| instead of| rather than| over) [^ ]+$`),
+		generic:     anyCase(`^(?:avoid|prefer|do not) |^use .*(?:, not|instead of|rather than) `),
 		fact:        anyCase(`^((?:the )?[^ ]+(?: (?:file|folder|directory))?) (?:is|are) ((?:auto-?)?generated(?: (?:by|from) .+)?|vendored|read-only|deprecated)$`),
-		habit:       anyCase(`^(?:stop|quit) (\pL+)ing (.+)`),
+		habit:       anyCase(`^(?:stop|quit) (\pL+)ing (.+?)(?: and ((?:` + verbs + `) .+))?$`),
 		ban:         anyCase(`^no (?:more )?((?:[^ ]+ ){0,2}[^ ]+(?: (?:in|on|without|outside|for) .+)?)$`),
 		unfit: anyCase(`\b(?:i|me|my|mine|we|us|our|let's|u|ur|here|above|below|now|yet|still|same|the other|the rest|maybe|probably|etc|stuff|` +
 			`shit\w*|fuck\w*|crap\w*|idiot\w*|hell|damn|was|were|did|didn't)\b|\bthe (?:first|second|third|last|previous)\b|` +
-			`\bnot (?:need|want|know|have|think|see|like|care|understand|remember|mind|worry|bother|seem)\b|^(?:` + verbs + `) you\b|^your |[,;] you\b|\b(?:says|said|whatever|too$|as well$)|\((?:[^ ]+ ){5}|:$|  |` +
+			`\bnot (?:need|want|know|have|think|see|like|care|understand|remember|mind|worry|bother|seem)\b|^(?:` + verbs + `) you\b|^your |\bnever have\b|\bso (?:` + verbs + `)\b|^(?:never|always) (?:the|an?) |, not \pL+ing |[,;] you\b|\b(?:says|said|whatever|too$|as well$)|\((?:[^ ]+ ){5}|:$|  |` +
 			`[?!…]|://|\]\(|(?:^| )[~#]|\[\pL+[\]:]|\b(?:option|step|phase|line|item|task|issue|pr) \d`),
 	}
 })
