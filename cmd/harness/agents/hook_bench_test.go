@@ -13,7 +13,7 @@ import (
 )
 
 // turnRows is one turn of a Claude Code transcript, about 64 kB.
-var turnRows = `{"type":"user","origin":{"kind":"human"},"message":{"role":"user","content":"Now add a test for the discount function, and run the suite."}}` + "\n" +
+var turnRows = `{"type":"user","sessionId":"session","cwd":"/shop","origin":{"kind":"human"},"message":{"role":"user","content":"Now add a test for the discount function, and run the suite."}}` + "\n" +
 	strings.Repeat(`{"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","id":"t","name":"Read","input":{"file_path":"a.go"}}]}}`+"\n"+
 		`{"type":"user","message":{"role":"user","content":[{"tool_use_id":"t","type":"tool_result","content":"`+strings.Repeat(`func price() int { return 1 }\n`, 200)+`"}]}}`+"\n", 10)
 
@@ -49,8 +49,12 @@ func BenchmarkHook(b *testing.B) {
 		name, stop := fmt.Sprintf("stop/%dkB/", size>>10), payload("Stop", "session", "")
 		measure(name+"first-call", func() string { forget(); return stop })
 
-		for range size >> 20 { // catches up
+		// Catch up, and fill the hook's records with other sessions, as in a clone that has long been in use.
+		for range size >> 20 {
 			call(b, stop)
+		}
+		for i := range 99 {
+			call(b, payload("Stop", fmt.Sprint("other-", i), ""))
 		}
 		file, err := os.OpenFile(transcript, os.O_WRONLY|os.O_APPEND, 0)
 		must(b, err)

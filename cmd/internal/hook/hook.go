@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"harness/cmd/internal/state"
 	"harness/gitops"
@@ -40,7 +42,8 @@ type call struct {
 // and for doctor; the error is one that could not be recorded.
 func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
 	var c call
-	err := json.UnmarshalRead(io.LimitReader(in, maxPayloadBytes), &c.Payload, jsontext.AllowInvalidUTF8(true))
+	text := transform.NewReader(io.LimitReader(in, maxPayloadBytes), unicode.BOMOverride(transform.Nop))
+	err := json.UnmarshalRead(text, &c.Payload, jsontext.AllowInvalidUTF8(true))
 	if os.Getenv(host.NestedEnv) != "" {
 		return nil
 	}

@@ -281,7 +281,7 @@ func TestCallsThatAreNoneOfItsBusiness(t *testing.T) {
 	t.Setenv(host.NestedEnv, "1")
 	wantReply(t, c.send(Options{}, stop(c.Dir)), "")
 	t.Setenv(host.NestedEnv, "")
-	wantReply(t, c.send(Options{Clone: c.location.CommonDir}, stop(c.Dir)), "lesson")
+	wantReply(t, c.send(Options{Clone: c.location.CommonDir}, "\ufeff"+stop(c.Dir)+"\r\n"), "lesson")
 	if failures := c.failures(); len(failures) > 0 {
 		t.Errorf("failures = %+v", failures)
 	}

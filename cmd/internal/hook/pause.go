@@ -85,7 +85,7 @@ func (p pause) observe() (host.Reply, error) {
 	}
 	if p.mode == state.Auto && news.messages > 0 {
 		w.enqueue(false)
-	} else if first && news.messages > 0 {
+	} else if first && news.messages > 0 && p.limits.RemindAfter > 0 {
 		p.Unreviewed = append(p.Unreviewed, w.Seen)
 	}
 	if p.Continued {
