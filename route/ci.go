@@ -39,11 +39,14 @@ func ciChange(repo Repo, lesson retro.Lesson) (Change, error) {
 		// The opt-out may be in any commit of the pull request.
 		added, err = workflows.AddJob(companionName(lesson.Recipe.Value), step.Step, 0)
 	default:
-		reason = "The repository has a task for this, and the job %s in %s has the tools to run it on every pull request."
+		reason = "The repository has a task for this, and the job %s in %s has the tools to run it on pull requests."
 		added, err = workflows.AddStep(repo, step)
 	}
 	if err != nil {
 		return Change{}, err
+	}
+	if added.Filtered {
+		reason += " That workflow runs only when its listed paths change."
 	}
 	edit, err := replacing(repo, added.Path, added.Content)
 	return Change{

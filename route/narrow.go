@@ -18,6 +18,6 @@ func Narrowed(repo Repo, change Change, except []string) (Change, error) {
 	if change.Check.File != narrowed.Check.File {
 		change.Reason = narrowed.Reason
 	}
-	change.Edits, change.Check = append(narrowed.Edits[:1:1], prose...), narrowed.Check
+	change.Edits, change.Check = slices.Concat(narrowed.Edits[:1], prose), narrowed.Check
 	return change, nil
 }

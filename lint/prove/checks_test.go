@@ -46,11 +46,11 @@ func (c checkCase) prove(t *testing.T, adjust func(*prove.Prover)) (route.Repo, 
 	prover.Commands = func(context.Context) ([]prove.Command, error) { return c.past, nil }
 	adjust(&prover)
 	change, proof, err := prover.Prove(t.Context(), repo, routing.Options[0])
-	shown := route.Diff(change.Edits) + strings.Join(proof.Notes, "\n")
+	shown := append([]string{route.Diff(change.Edits)}, proof.Notes...)
 	for _, step := range proof.Steps {
-		shown += "\n" + step.Trial + ": " + step.Result
+		shown = append(shown, step.Trial+": "+step.Result)
 	}
-	return repo, change, shown, err
+	return repo, change, strings.Join(shown, "\n"), err
 }
 
 func runCheckCases(t *testing.T, cases []checkCase) {

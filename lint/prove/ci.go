@@ -22,8 +22,7 @@ func (t *trial) proveCI(ctx context.Context) error {
 	kind := t.change.Lesson.Recipe.Kind
 	checksDiff := kind == retro.ForbidPattern || kind == retro.RequireCompanion
 	if checksDiff {
-		// Its examples are made up, so a large repository need not be written out.
-		t.Export = func(context.Context, string) error { return nil }
+		t.bare = true
 		if err := t.replayMerges(ctx); err != nil {
 			return err
 		}
@@ -65,7 +64,7 @@ func (t *trial) writtenStep() (actions.TaskStep, error) {
 func (t *trial) lintWorkflow(ctx context.Context) error {
 	if _, err := t.lookPath(".", "actionlint"); err != nil {
 		t.note("actionlint is not installed, so the workflow was only parsed.")
-		return nil //nolint:nilerr // the step's script is still run
+		return nil
 	}
 	workflow := t.change.Edits[0]
 	lint := invocation{argv: []string{"actionlint", "-pyflakes=", "-format", "{{range .}}{{.Message}}\n{{end}}", workflow.Path}}
@@ -140,7 +139,12 @@ func (t *trial) basePasses(ctx context.Context, step actions.TaskStep) error {
 	if err := t.needConsent(); err != nil {
 		return err
 	}
-	if err := t.commit(ctx, ".", "base"); err != nil {
+	// An earlier change of the plan may have added the task.
+	tasks, err := fs.ReadFile(t.repo, step.Task.File)
+	if err != nil {
+		return err
+	}
+	if err := t.commit(ctx, ".", "base", route.Edit{Path: step.Task.File, After: tasks}); err != nil {
 		return err
 	}
 	if err := t.linkModules(ctx); err != nil {

@@ -85,6 +85,8 @@ type trial struct {
 	proof  provenance.Proof
 	// temp holds the scratch checkout, once a proof has needed one.
 	temp string
+	// bare leaves the scratch checkout empty, for a proof that needs none of the repository's files.
+	bare bool
 }
 
 func (t *trial) step(trial, command, result string) {

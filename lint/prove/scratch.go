@@ -27,6 +27,9 @@ func (t *trial) scratch(ctx context.Context) (string, error) {
 	if err := os.Mkdir(t.root(), 0o700); err != nil {
 		return "", err
 	}
+	if t.bare {
+		return t.root(), nil
+	}
 	if err := t.Export(ctx, t.root()); err != nil {
 		return "", fmt.Errorf("export the base commit: %w", err)
 	}

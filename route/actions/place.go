@@ -70,7 +70,7 @@ func (all Workflows) AddStep(repo fs.FS, step TaskStep) (Addition, error) {
 		content, err = edit.YAML.Insert(content, steps, at, usesFields(setup, sorted(setup.With)))
 		content = all.withPinComment(content, setup)
 	}
-	return Addition{w.Path, best.id, content}, err
+	return Addition{Path: w.Path, Job: best.id, Content: content, Filtered: w.filtered()}, err
 }
 
 func (all Workflows) bestSite(repo fs.FS, inventory runner.Inventory, task runner.Task) (site, bool) {
@@ -79,21 +79,24 @@ func (all Workflows) bestSite(repo fs.FS, inventory runner.Inventory, task runne
 	for _, w := range all {
 		for _, id := range w.ids() {
 			job := w.Jobs[id]
-			if !w.checksPulls() || w.generated() || !job.suits(w) {
+			if !w.checksPulls() || w.generated() || !job.suits(w) || len(all) > 1 && specialised().MatchString(path.Base(w.Path)) {
 				continue
 			}
 			s, signs := site{workflow: w, id: id, score: w.rank()}, job.signs(repo, inventory)
 			for _, program := range needed {
 				if shows(signs, program) {
-					s.score += 40
+					s.score += 100
 				} else if !preinstalled(program) {
 					s.missing = append(s.missing, program)
-					s.score -= 1000
+					s.score -= 10000
 				}
 			}
 			s.score += job.fitness(id, task)
 			if w.filtered() {
 				s.score -= 25
+			}
+			if w.rank() == 0 {
+				s.score -= 150
 			}
 			sites = append(sites, s)
 		}
@@ -138,24 +141,26 @@ func (j Job) fitness(id string, task runner.Task) int {
 		score += 35
 	}
 	if strings.Contains(name, task.Name[:strings.IndexAny(task.Name+"-", "-_:")]) {
-		score += 20
+		score += 60
 	} else if regexp.MustCompile(`lint|\bcheck|verify|static|style|quality`).MatchString(name) {
-		score += 12
+		score += 50
+	} else if slices.Contains([]string{"test", "tests", "build", "ci", "run"}, id) {
+		score += 40
 	}
-	if regexp.MustCompile(`licen|coverage|codeql|analyze|docs|dist|release|bench|integration|e2e`).MatchString(name) && !strings.Contains(name, task.Name) {
-		score -= 45
+	if specialised().MatchString(name) && !strings.Contains(name, task.Name) {
+		score -= 100
 	}
 	return score
 }
 
 // position is after the job's set-up, or else after its last command. Uploads and reports stay last.
 func (j Job) position(early bool) int {
-	setup := regexp.MustCompile(`(?i)checkout|setup|set up|install|bootstrap|cache|toolchain|download|corepack|\b(ci|sync)\b|--immutable|--frozen`)
+	setup := regexp.MustCompile(`(?i)checkout|setup|set up|install|bootstrap|cache|toolchain|download|corepack|npm ci|uv sync|--immutable`)
 	at := 0
 	for i, step := range j.Steps {
-		switch isSetup := setup.MatchString(step.Uses+" "+step.Name) || regexp.MustCompile(`\b(install|download|npm ci|sync)\b|--immutable`).MatchString(step.Run); {
+		switch {
 		case strings.Contains(step.Uses, "upload") || strings.Contains(step.Uses, "download-artifact") || strings.Contains(step.If, "()"):
-		case isSetup, !early && (step.Run != "" || strings.Contains(step.Uses, "lint")):
+		case setup.MatchString(step.Uses + " " + step.Name + " " + step.Run), !early && (step.Run != "" || strings.Contains(step.Uses, "lint")):
 			at = i + 1
 		}
 	}
@@ -191,21 +196,21 @@ const nodeModules = "the node packages"
 
 // programsOf lists the programs that a task takes from PATH.
 func programsOf(inventory runner.Inventory, task runner.Task) []string {
-	var programs []string
-	var installs string
+	var programs, installs []string
+	variable := regexp.MustCompile(`\{\{.*?\}\}|\$\([\w.-]+\)|^\$\(.*`)
 	for _, reached := range inventory.Reached(task) {
 		programs = append(programs, reached.Argv[0])
 		for _, line := range reached.Commands {
 			if strings.Contains(line, "install ") {
-				installs += line + "\n"
+				installs = append(installs, line)
 			}
-			commands, _ := shell.Read(regexp.MustCompile(`\{\{.*?\}\}|\$\([\w.-]+\)|^\$\(.*`).ReplaceAllString(line, "$$unknown"), ".")
+			commands, _ := shell.Read(variable.ReplaceAllString(line, "$$unknown"), ".")
 			for _, command := range commands {
 				switch name := command.Program(); {
 				case name == "" || strings.ContainsAny(command.Words[0], "/"+shell.Unknown) || isBasic(name):
 				case reached.Runner == runner.Scripts && !preinstalled(name):
 					programs = append(programs, nodeModules)
-				case !shows(installs, name) || name == "go":
+				case !shows(strings.Join(installs, "\n"), name) || name == "go":
 					programs = append(programs, name)
 				}
 			}

@@ -20,6 +20,8 @@ const checkout = "actions/checkout"
 type Addition struct {
 	Path, Job string
 	Content   []byte
+	// Filtered is true if the workflow runs only for some paths.
+	Filtered bool
 }
 
 // fields writes a step. Actions evaluates ${{ }} in every field, so none may hold that.
@@ -91,13 +93,13 @@ func (all Workflows) AddJob(id string, step Step, depth int) (Addition, error) {
 	with := edit.Map{{Key: "fetch-depth", Value: depth}, {Key: "persist-credentials", Value: false}}
 	job = append(job, edit.Pair{Key: "steps", Value: []any{usesFields(model, with), check}})
 	content, err := edit.YAML.Set(w.Content, edit.Path{"jobs", id}, job)
-	return Addition{w.Path, id, peers.withPinComment(content, model)}, err
+	return Addition{Path: w.Path, Job: id, Content: peers.withPinComment(content, model)}, err
 }
 
 // general finds the best workflow that sees every pull request.
 func (all Workflows) general() (Workflow, bool) {
 	fit := slices.DeleteFunc(slices.Clone(all), func(w Workflow) bool {
-		return !w.checksPulls() || w.filtered() || w.generated() || w.rank() == 0 && len(all) > 1
+		return !w.checksPulls() || w.filtered() || w.generated() || w.rank() < generalRank && len(all) > 1
 	})
 	if len(fit) == 0 {
 		return Workflow{}, false

@@ -129,6 +129,9 @@ func decode[T any](node *yaml.Node, into *T, validate func() error) error {
 		if !slices.Contains(keys, key.Value) && key.Value != "<<" {
 			return fmt.Errorf("line %d: unknown key %q; use %s", key.Line, key.Value, strings.Join(keys, ", "))
 		}
+		if key.Value == "version" { // also if it is quoted
+			value.Tag, value.Style = "", 0
+		}
 		if (key.Value == "paths" || key.Value == "except") && value.ShortTag() == "!!str" {
 			pair[1] = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{value}}
 		}

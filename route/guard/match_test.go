@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -15,7 +14,7 @@ func TestCheck(t *testing.T) {
 			[]string{
 				"npm i", "cd web && npm i", "ls | npm x", "(npm i)", "echo $(npm bin)", "echo \"`npm bin`\"", "CI=1 npm t",
 				"sudo -u me npm i", "env -u A B=1 npm i", "ls | xargs -n 1 npm i", "time npm t", "timeout -s KILL 5 npm t",
-				`bash -lc "cd $X; npm i"`, "bash -euo pipefail -c 'npm i'", "/usr/bin/npm i", `"npm" i`, `\npm i`, "npm.cmd i",
+				`bash -lc "cd $X; npm i"`, "bash -euo pipefail -c 'npm i'", "/usr/bin/npm i", `"npm" i`, `\npm i`, "NPM.cmd i",
 				"sh <<EOF\nnpm i\nEOF", "cat <<EOF\n$(npm bin)\nEOF", "eval npm i", `find . -exec npm i \;`, "npm i\nif (",
 				"if true; then npm i; fi", "npm view x && npm i", "diff <(npm ls) a", "export A=$(npm bin)", "true\r\nnpm\r\n",
 			},
@@ -79,7 +78,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestEditTools(t *testing.T) {
-	set, err := Parse([]byte("\ufeffversion: 1\r\nguards:\r\n  - paths: gen/\r\n    reason: Generated.\r\n    instead: make gen\r\n" +
+	set, err := Parse([]byte("\ufeffversion: '1'\r\nguards:\r\n  - paths: gen/\r\n    reason: Generated.\r\n    instead: make gen\r\n" +
 		"after-edit:\r\n  - {task: fmt, paths: ['*.go']}\r\n  - {task: fmt, paths: [web]}"))
 	if err != nil {
 		t.Fatal(err)
@@ -128,10 +127,7 @@ func FuzzCheck(f *testing.F) {
 }
 
 func BenchmarkParseAndCheck(b *testing.B) {
-	content := "guards:\n"
-	for i := range 20 {
-		content += fmt.Sprintf("- {command: tool%d push --force, reason: Never.}\n", i)
-	}
+	content := "guards:\n" + strings.Repeat("- {command: git push --force, reason: Never.}\n", 20)
 	for b.Loop() {
 		set, _ := Parse([]byte(content))
 		set.Check(Call{Command: "cd web && CI=1 pnpm test 2>&1 | tail -20; git status --short", Root: "/repo"})

@@ -28,7 +28,7 @@ func patternOf(line string) pattern {
 
 // matches reports whether the command has the pattern's program, variables, options and first operands.
 func (p pattern) matches(command shell.Command) bool {
-	if len(p.Words) == 0 || p.Program() != command.Program() {
+	if len(p.Words) == 0 || !strings.EqualFold(p.Program(), command.Program()) {
 		return false
 	}
 	if wanted := path.Clean(p.Words[0]); strings.Contains(p.Words[0], "/") &&
