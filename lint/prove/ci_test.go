@@ -93,6 +93,8 @@ func TestTaskSteps(t *testing.T) {
 			".github/workflows/b.yml": "on: push\njobs:\n  a:\n    steps:\n      - uses: extractions/setup-just@v2 # kept\n",
 		}},
 		{name: "no unpinned action among pinned ones", files: withWorkflow(files{"justfile": "lint:\n  true\n"}), recipe: lint, declined: "no job sets up just"},
+		{name: "a workflow with its own purpose", recipe: lint, declined: "no general-purpose job",
+			files: files{".github/workflows/codeql.yml": plain, ".github/workflows/docs.yml": plain, "Makefile": "lint:\n"}},
 		{name: "a tool is missing in CI", files: makefile("lint:\n\tstaticcheck ./...\n"), recipe: lint, declined: "no job sets up staticcheck"},
 		{name: "CI runs it already", files: makefile("test: lint\nlint:\n"), recipe: lint, declined: "checks that already"},
 		{name: "the base fails", tool: "make", files: makefile("lint:\n\tfalse\n"), recipe: lint, declined: "does not pass on the base"},
