@@ -15,11 +15,10 @@ func init() {
 func newHookCommand(con *console.Console) *cobra.Command {
 	var options hook.Options
 	// An agent takes a failing hook for a refusal, so not even wrong usage fails.
-	carryOn := func(_ *cobra.Command, err error) error {
+	mention := func(err error) {
 		if err != nil {
 			con.Progressf("harness hook: %v", err)
 		}
-		return nil
 	}
 	command := &cobra.Command{
 		Use:   "hook",
@@ -33,10 +32,14 @@ It always exits with 0; harness doctor shows what went wrong.`,
 			if con.Interactive {
 				return command.Help()
 			}
-			return carryOn(command, hook.Run(command.Context(), options, con.In, con.Out))
+			mention(hook.Run(command.Context(), options, con.In, con.Out))
+			return nil
 		},
 	}
-	command.SetFlagErrorFunc(carryOn)
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		mention(err)
+		return nil
+	})
 	command.Flags().StringVar(&options.Host, "host", "", "the agent in whose settings the hook stands (default: told from the payload)")
 	command.Flags().StringVar(&options.Clone, "clone", "", "act only in the clone with this git `folder`")
 	return command
