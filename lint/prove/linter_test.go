@@ -158,7 +158,7 @@ func TestGolangciLintV1Proofs(t *testing.T) {
 	t.Setenv("CGO_ENABLED", "0")
 	const head = "linters:\n  disable-all: true\n  enable: [ineffassign]\n"
 	runLinterCases(t, goModule(head), append(golangciCases(head),
-		linterCase{name: "file of version 2", files: files{".golangci.yml": "version: \"2\"\n"}, recipe: ban("unsafe"), declined: "could not run"},
+		linterCase{name: "file of version 2", files: files{".golangci.yml": "version: \"2\"\n"}, recipe: ban("unsafe"), declined: "another major version"},
 	))
 }
 
@@ -259,9 +259,9 @@ func fakeRuff(t *testing.T, script string) (prove.Prover, route.Repo) {
 
 func TestLintersSeeNoTokensAndErrorsShowNoLocalPaths(t *testing.T) {
 	t.Setenv("DEPLOY_THING", "hunter2")
-	prover, repo := fakeRuff(t, `mkdir node_modules/.cache && echo "[$DEPLOY_THING]" "$PWD/a.py" "$0" node_modules/*/index.js >&2; exit 2`)
+	prover, repo := fakeRuff(t, `mkdir node_modules/.cache && echo "[$DEPLOY_THING]" "$PWD/a.py" "$0" /srv/tools/lib.js node_modules/*/index.js >&2; exit 2`)
 	_, _, err := proveRecipe(t, prover, repo, enable("B006"))
-	if want := "ruff could not run: [] ./a.py ./.venv/bin/ruff node_modules/dep/index.js"; err == nil || err.Error() != want {
+	if want := "ruff could not run: [] ./a.py ./.venv/bin/ruff lib.js node_modules/dep/index.js"; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

@@ -3,10 +3,10 @@ package prove
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,12 +35,9 @@ func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited 
 		if err != nil {
 			return linting{}, err
 		}
-		findings, err := l.check.Findings(cmd, out.stdout)
-		if errors.Is(err, linter.ErrNoReport) || err == nil && out.status != 0 && len(findings) == 0 {
-			err = errors.New(out.stderr)
-		}
+		findings, err := l.check.Findings(cmd, out.stdout, out.stderr, out.status != 0)
 		if err != nil {
-			return linting{}, fmt.Errorf("%s could not run: %s", l.check.Tool, retro.Clip(l.scrub(err.Error()), 240))
+			return linting{}, fmt.Errorf("%s could not run: %s", l.check.Tool, l.excerpt(err))
 		}
 		for _, finding := range findings {
 			if name, err := filepath.Rel(l.root(), finding.Path); err == nil {
@@ -56,6 +53,12 @@ func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited 
 	}
 	result.command = strings.Join(shown, " && ")
 	return result, nil
+}
+
+// excerpt shortens a linter's complaint for a pull request, which must not show where tools are installed either.
+func (l *linterTrial) excerpt(complaint error) string {
+	folders := regexp.MustCompile(`(^|[\s("'=]|file://)(?:[A-Z]:)?(?:[/\\][^\s/\\]+)+[/\\]`)
+	return retro.Clip(folders.ReplaceAllString(l.scrub(complaint.Error()), "$1"), 240)
 }
 
 func (l *linterTrial) writeConfig(ctx context.Context, edited bool) error {

@@ -96,21 +96,14 @@ func (t *trial) write(ctx context.Context, edits ...route.Edit) error {
 func (t *trial) linkModules(ctx context.Context) error {
 	return t.inScratch(ctx, func(root *os.Root) error {
 		for _, name := range t.repo.Paths() {
-			modules := path.Join(path.Dir(name), "node_modules")
-			if t.Checkout == "" || path.Base(name) != "package.json" || t.repo.Exists(modules) {
+			if t.Checkout == "" || path.Base(name) != "package.json" {
 				continue
 			}
+			modules := path.Join(path.Dir(name), "node_modules")
 			packages, _ := os.ReadDir(filepath.Join(t.Checkout, modules)) // none where nothing is installed
-			if err := root.MkdirAll(modules, 0o755); err != nil {
-				return err
-			}
 			for _, pkg := range packages {
-				if pkg.Name() == ".cache" {
-					continue
-				}
-				link := path.Join(modules, pkg.Name())
-				if err := root.Symlink(filepath.Join(t.Checkout, link), link); err != nil {
-					return fmt.Errorf("link the installed packages: %w", err)
+				if link := path.Join(modules, pkg.Name()); pkg.Name() != ".cache" && root.MkdirAll(modules, 0o755) == nil {
+					_ = root.Symlink(filepath.Join(t.Checkout, link), link) // a tool that misses the package says so
 				}
 			}
 		}

@@ -122,7 +122,7 @@ func (s script) tokenEnd(at int, previous string) int {
 			end := s.tokenEnd(at, previous)
 			previous, at = string(s[max(at, end-len("return")):end]), s.skip(end)
 		}
-	case s.is(at, "'\"`"), s[at] == '/' && (previous == "" || previous == "return" || strings.Contains(",=:!&|?;>", previous)):
+	case s.is(at, "'\"`"), s[at] == '/' && (previous == "return" || strings.Trim(previous, ",=:!&|?;>") == ""):
 		at = s.closingQuote(at)
 	}
 	return min(at+1, len(s))

@@ -43,7 +43,7 @@ func (tomlSyntax) splices(src []byte, c change) ([]splice, error) {
 	for _, s := range statements {
 		if s.value != nil && shared(s.path, c.path) == len(s.path) {
 			c.path = c.path[len(s.path):]
-			return f.brackets.splices(s.value, c), nil
+			return f.splices(s.value, c), nil
 		}
 	}
 	if len(c.path) == 0 {

@@ -1,6 +1,8 @@
 package linter_test
 
 import (
+	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 
@@ -158,3 +160,25 @@ func TestBiomeNeverReplacesOptions(t *testing.T) {
 		{name: "unknown group", files: biome("{}"), lesson: enable("noSuchThing"), declined: "needs its group"},
 	})
 }
+
+func BenchmarkPlanInALargeRepository(b *testing.B) {
+	all := files{".golangci.yml": "version: \"2\"\n", "web/eslint.config.js": "export default [];"}
+	for i := range 50_000 {
+		all[fmt.Sprintf("pkg/%d/%d.go", i/20, i)], all[fmt.Sprintf("web/%d/%d.ts", i/20, i)] = "", ""
+	}
+	repo := routetest.Repo(all)
+	tree := listed{repo, repo.Paths()}
+	for b.Loop() {
+		if _, err := linter.Plan(tree, ban("example.com/errors")); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// listed knows its paths, as the tree of a commit does.
+type listed struct {
+	fs.FS
+	paths []string
+}
+
+func (l listed) Paths() []string { return l.paths }

@@ -57,7 +57,7 @@ func (e *eslint) findings(_ Command, stdout string) ([]Finding, error) {
 		} `json:"messages"`
 	}
 	if json.Unmarshal([]byte(lastLine(stdout)), &report) != nil {
-		return nil, ErrNoReport
+		return nil, errNoReport
 	}
 	var findings []Finding
 	for _, file := range report {
@@ -86,7 +86,7 @@ func (e *eslint) options(run Runner, file string) ([]string, error) {
 		Rules map[string]any `json:"rules"`
 	}
 	if json.Unmarshal([]byte(stdout[max(strings.Index(stdout, "{\n"), 0):]), &config) != nil {
-		return nil, ErrNoReport
+		return nil, errNoReport
 	}
 	setting, _ := config.Rules[e.Rule].([]any)
 	if len(setting) == 0 || setting[0] == "off" || setting[0] == 0.0 {

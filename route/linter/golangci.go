@@ -38,6 +38,7 @@ type golangciConfig struct {
 	} `json:"formatters"`
 	Run struct {
 		PathMode string `json:"relative-path-mode"`
+		Timeout  any    `json:"timeout"`
 	} `json:"run"`
 	Issues map[string]any `json:"issues"`
 	Output struct {

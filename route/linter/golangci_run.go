@@ -130,7 +130,7 @@ func (g *golangci) modulesAtRisk() []string {
 	dirs := map[string]bool{g.runDir(g.samples()[0]): true}
 	word := g.value[strings.LastIndexAny(g.value, "./")+1:]
 	for _, name := range g.sources() {
-		if dir := g.runDir(name); inside(g.dir(), name) && !dirs[dir] {
+		if dir := g.runDir(name); g.governs(name) && !dirs[dir] {
 			code, err := fs.ReadFile(g.tree, name)
 			dirs[dir] = err != nil || g.kind == retro.EnableRule || bytes.Contains(code, []byte(word))
 		}
@@ -158,6 +158,9 @@ func (g *golangci) command(dir string) Command {
 			argv = append(argv, "--"+flag)
 		}
 	}
+	if !g.v2 || g.config.Run.Timeout != nil {
+		argv = append(argv, "--timeout=1h") // the proof has its own, and starts with a cold cache
+	}
 	if config, _ := filepath.Rel(dir, g.Config); dir != g.dir() {
 		argv = append(argv, "--config="+filepath.ToSlash(config))
 	}
@@ -174,7 +177,7 @@ func (g *golangci) findings(cmd Command, stdout string) ([]Finding, error) {
 	}
 	line, _, _ := strings.Cut(stdout, "\n")
 	if err := json.Unmarshal([]byte(line), &report); err != nil {
-		return nil, ErrNoReport
+		return nil, errNoReport
 	}
 	if report.Report.Error != "" {
 		return nil, errors.New(report.Report.Error)

@@ -246,7 +246,7 @@ func (r *ruff) findings(_ Command, stdout string) ([]Finding, error) {
 		Message  string `json:"message"`
 	}
 	if json.Unmarshal([]byte(stdout), &report) != nil {
-		return nil, ErrNoReport
+		return nil, errNoReport
 	}
 	findings := make([]Finding, len(report))
 	for i, item := range report {

@@ -2,6 +2,7 @@ package linter
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -35,8 +36,8 @@ type Finding struct {
 	Rule, Message string
 }
 
-// ErrNoReport means that a linter ended before it linted; its error output says why.
-var ErrNoReport = errors.New("the linter wrote no report")
+// errNoReport means that a linter ended before it linted; its error output says why.
+var errNoReport = errors.New("the linter wrote no report")
 
 // Example is synthetic code that breaks a rule.
 type Example struct {
@@ -77,9 +78,16 @@ func (c *Check) Formatters() []Command {
 	return nil
 }
 
-// Findings reads the output of one of the check's commands.
-func (c *Check) Findings(cmd Command, stdout string) ([]Finding, error) {
-	return c.driver.findings(cmd, stdout)
+// Findings reads the output of one of the check's commands. An error means that the linter did not lint.
+func (c *Check) Findings(cmd Command, stdout, stderr string, failed bool) ([]Finding, error) {
+	findings, err := c.driver.findings(cmd, stdout)
+	switch {
+	case !errors.Is(err, errNoReport) && (err != nil || !failed || len(findings) > 0):
+		return findings, err
+	case strings.Contains(stderr, "unknown flag: --out"):
+		return nil, fmt.Errorf("%s is written for another major version than the one that is installed", c.Config)
+	}
+	return nil, errors.New(stderr)
 }
 
 // Made reports whether a finding is this check's.

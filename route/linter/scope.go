@@ -111,7 +111,8 @@ func (c *Check) only(dir string) []string {
 	var globs []string
 	for _, glob := range c.scope {
 		base, rest := doublestar.SplitPattern(glob)
-		if inside(base, dir) && (rest == "**" || rest == "**/*" || len(c.language.extensions) == 1 && rest == "**/*"+c.language.extensions[0]) {
+		wholeLanguage := slices.Equal(c.language.extensions, []string{strings.TrimPrefix(rest, "**/*")})
+		if inside(base, dir) && (rest == "**" || rest == "**/*" || wholeLanguage) {
 			return nil
 		}
 		globs = append(globs, relative(dir, glob))
@@ -131,12 +132,17 @@ func (c *Check) except() []string {
 // narrowed reports whether the check leaves out some of the code that its configuration governs.
 func (c *Check) narrowed() bool { return len(c.only(c.dir()))+len(c.exempt) > 0 }
 
+// governs reports whether the check's configuration is the nearest one to a file.
+func (c *Check) governs(name string) bool {
+	nearer := func(config string) bool { return inside(path.Dir(config), name) }
+	return inside(c.dir(), name) && !slices.ContainsFunc(c.Nested, nearer)
+}
+
 // samples picks a few source files in different folders, the most ordinary first, since a linter may skip any one.
 func (c *Check) samples() []string {
 	byKind := map[string][]string{}
 	for _, name := range c.sources() {
-		elsewhere := func(config string) bool { return inside(path.Dir(config), name) }
-		if inside(c.dir(), name) && !slices.ContainsFunc(c.Nested, elsewhere) && !strings.HasSuffix(name, ".d.ts") {
+		if c.governs(name) && !strings.HasSuffix(name, ".d.ts") {
 			byKind[exampleName(name)] = append(byKind[exampleName(name)], name)
 		}
 	}
