@@ -32,7 +32,7 @@ func main() {
 
 func run(args []string, out io.Writer) error {
 	if len(args) == 0 || !slices.Contains([]string{"prompts", "score", "replay"}, args[0]) {
-		return errors.New("usage: eval prompts|score|replay -corpus FILE -harness BINARY -dir DIR [-seed N] [-lessons N] [-cases FILE]")
+		return errors.New("usage: eval prompts|score|replay -corpus FILE -harness BINARY -dir DIR [-seed N] [-skip N] [-lessons N] [-cases FILE]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	corpus := flags.String("corpus", "turns.jsonl", "labelled messages, one JSON object a line")
@@ -40,6 +40,7 @@ func run(args []string, out io.Writer) error {
 	dir := flags.String("dir", "eval", "the folder of prompts and answers")
 	seed := flags.Uint64("seed", 1, "seed of the sample")
 	lessons := flags.Int("lessons", 100, "sample sessions until they hold this many lessons")
+	skip := flags.Int("skip", 0, "pass over this many sessions of the draw, such as those that the prompt was tuned on")
 	cases := flags.String("cases", "cases.tsv", "for replay: lines of a transcript's absolute path, a tab, and that of a clone of its repository")
 	if err := flags.Parse(args[1:]); err != nil {
 		return err
@@ -64,7 +65,7 @@ func run(args []string, out io.Writer) error {
 	if args[0] == "replay" {
 		return b.replay(sessions, *cases, *seed, out)
 	}
-	if sessions, err = sample(sessions, *seed, *lessons); err != nil {
+	if sessions, err = sample(sessions, *seed, *skip, *lessons); err != nil {
 		return err
 	}
 	if args[0] == "score" {
