@@ -70,11 +70,12 @@ const (
 	Reuse
 	Wording
 	Shortcut
+	Practice
 	Product
 
 	// Work is every subject that is about how to work.
 	Work = RuleFile | Git | Checks | Tool | Craft | Layout | Docs | Conduct | Safety | Tone | Machine |
-		Agent | Branching | History | Verify | Reuse | Wording | Shortcut
+		Agent | Branching | History | Verify | Reuse | Wording | Shortcut | Practice
 )
 
 // Has reports whether c includes any of the given cues.

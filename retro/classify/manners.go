@@ -3,7 +3,7 @@ package classify
 // manners lists the phrases that show how a thing is said: English first, then Spanish, Portuguese, French, German,
 // Russian, Chinese and Japanese.
 var manners = []entry{
-	{Decree, `^(always|never); ^(you|we) (should|must) (always|never); ^we (always|never|only use); ^(dont|do not) ever; from now on; going forward; ^as a rule
+	{Decree, `^(always|never); ^(you|we) (should|must) (always|never); (make sure|be sure) (you|to) (always|never); ^we (always|never|only use); ^(dont|do not) ever; from now on; going forward; ^as a rule
 		in this (repo|repository|project|codebase); this (repo|project|codebase) uses
 		^siempre; ^nunca; de ahora en adelante; ^sempre; daqui pra frente; désormais; ^niemals; ab (jetzt|sofort); ^всегда; ^никогда; впредь; 一律; ^以后; ^以後; ^今後は; 必ず`},
 	{Memorise, `^remember (this|that|to|:|,|we|you|for); ^memori(z|s)e; (save|add|commit|put|store) (|this |that |it )(to|in) (|your )memory; ^note to self; for future (reference|sessions)
@@ -22,7 +22,7 @@ var manners = []entry{
 		禁止; 严禁; 嚴禁; 绝不; 絕不; 绝对不; 絕對不; 千万; 不允许; 不允許; 絶対; 決して; 二度と`},
 	{Whenever, `whenever; (each|every|any) time; everytime; anytime; when you; if you (add|change|touch|need|edit|modify|make|are|cant|dont)
 		when (adding|writing|creating|changing|editing|making|working|committing|running|fixing|touching|using|in doubt|possible|unsure)
-		(before|after) (you|each|every|any|making|committing|commiting|pushing|merging|opening|creating|editing|changing|finishing|saying)
+		(before|after) (you|each|every|any|making|committing|pushing|merging|opening|creating|editing|changing|finishing|saying)
 		(before|after) (commit|push|a commit|a pr|the pr|running|adding|writing|starting|implementing|marking|claiming|calling)
 		(on|for|with|in) (each|every) (change|commit|pr|push|release|task|feature|step|fix); where possible; wherever; without asking
 		cada vez; antes de; después de; toda vez; depois de; chaque fois; avant de; après chaque; jedes mal; bevor du; vor (jedem|dem); nach jeder

@@ -13,7 +13,7 @@ func (s Sentence) isPlainRule() bool {
 	case has(Past|Request) && !s.words.opensWith(Decree):
 		return false
 	case has(Decree | Memorise):
-		return has(Work) || !has(Product|Pointing|Still|Speaker) || has(Memorise) && has(Must)
+		return has(Work|Here) || !has(Product|Pointing|Still|Speaker) || has(Memorise) && has(Must)
 	case len(s.words.spans) > maxPlainWords || has(Product|Pointing):
 		return false
 	}

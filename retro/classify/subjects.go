@@ -30,7 +30,8 @@ var subjects = []entry{
 		makefile; justfile; taskfile; mise; nix; brew; docker*; podman; kubectl; helm; terraform; eslint; prettier; biome; tsc; jest; vitest; playwright; cypress
 		make (test|lint|build|clean|check|target); go (test|vet|build|run|generate); turbo; prisma; alembic; curl; sed; awk; grep; rg; ripgrep; jq; cat; sudo
 		tool; script(|s); command(|s); terminal; shell; bash; package manager; dev server; container; dependenc*; librar*; migration*; <flag>; env
-		comando*; commande*; befehl*; команд*; скрипт*; 命令; 指令; 脚本; 依赖; コマンド; スクリプト`},
+		comand*; commande*; befehl*; команд*; скрипт*; 命令; 指令; 脚本; 依赖; コマンド; スクリプト`},
+	{Practice, `^(always|never) (use|run|log|import|call|edit|write|store|validate|expose|print|throw|catch|wrap|mutate|modify|deploy|install|document|query|escape|sanitize|encrypt)`},
 	{Craft, `(a|code|inline) comment; indent*; tabs; semicolons; constants; enums; import(|s); exports; (default|named) export; re-export*; reexport*; barrel; types
 		type (hints|annotations|safety); typing; casts; casting; as any; unwrap; panic(|s); exceptions; logger; logging; println; print statements; backward(|s); legacy
 		deprecated; dead code; boilerplate; todos; abstraction*; idiomatic; pattern(|s); helper(|s); globals; inline; architectur*; error handling; utc; floats; raw sql
@@ -45,7 +46,7 @@ var subjects = []entry{
 		a mano; à la main; von hand; 擅自; 先问; 手动; 手動; 直接; 不要猜; 確認して; 許可; 推測`},
 	{Safety, `secret(|s); credentials; api key(|s); passwords; prod; production; staging; rm; force; destructive; wipe; drop the; real data; lockfile; lock file
 		producción; produção; секрет*; 密钥; 生产; 本番`},
-	{Tone, `answers; replies; explanations; (your|keep|short|shorter|long) (responses|summaries); ^(be|be more|be less|more|less|too) (concise|brief|terse|verbose); wordy; apolog*; flatter*; sycophan*; preamble; jargon; plain (english|language|words)
+	{Tone, `(your|keep|short|shorter|long) (answers|replies|responses|explanations|summaries); ^(be|be more|be less|more|less|too) (concise|brief|terse|verbose); wordy; apolog*; flatter*; sycophan*; preamble; jargon; plain (english|language|words)
 		(answer|reply|respond|speak|talk|explain) (|to me |me |only |always )in; (talk|speak) (to me|english|german|spanish|french); call me; absolutely right; wall(|s) of text; tone
 		respuestas; respóndeme; háblame; responde en; respostas; respond(a|e) (em|sempre|siempre); fale; réponds*; réponses; parle-moi; antworte*; sprich; отвечай; ответы; по-русски
 		用中文; 说中文; 說中文; 中文回; 繁體中文; 回答; 回复我; 回覆; 日本語で; 簡潔に; 敬語; 返答`},

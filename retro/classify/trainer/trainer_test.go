@@ -20,12 +20,12 @@ func writeCorpus(t *testing.T, content string) string {
 
 // smallCorpus gives each owner lessons that only a word of that owner's own sets apart.
 func smallCorpus(t *testing.T) []row {
-	lines := "\ufeff"
+	lines := []string{"\ufeff"}
 	for _, word := range []string{"quark", "vixen", "jumbo", "fjord", "glyph", "waltz"} {
-		lines += strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":%[1]q,"class":"lesson","rule":%[1]q}`+"\r\n\r\n", word), 10)
-		lines += strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":"onward","class":"none"}`+"\n", word), 10)
+		lines = append(lines, strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":%[1]q,"class":"lesson","rule":%[1]q}`+"\r\n\r\n", word), 10))
+		lines = append(lines, strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":"onward","class":"none"}`+"\n", word), 10))
 	}
-	corpus, err := readCorpus(writeCorpus(t, lines))
+	corpus, err := readCorpus(writeCorpus(t, strings.Join(lines, "")))
 	if err != nil {
 		t.Fatal(err)
 	}

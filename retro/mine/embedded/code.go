@@ -30,7 +30,7 @@ var code = sync.OnceValue(func() codePatterns {
 	const instead = "(?:[;,] (?:always )?(?:use|run|import) (?:`([^`]+)`|([\\w./-]+))(?: instead)?)?\\.$"
 	return codePatterns{
 		span: regexp.MustCompile(`^(?:((?i:run|use|with|via|through|call|running|not) )((?:` + runners + `) ` + name + arguments + `)|@?(` +
-			`(?:` + programs + `)` + arguments + `|` + path + `(?:\(\))?|` + flag + `|\w+\(\)|_*[a-zA-Z]+_\w+|[a-z]{2,}[A-Z][a-z]\w*))(?:$|[ ,;:)，、])`),
+			`(?:` + programs + `)` + arguments + `|` + path + `(?:\(\))?|` + flag + `|\w+\(\)|_*[a-zA-Z]+_\w+|[a-z]{2,}[A-Z][a-z]\w*))(?:$|: |[ ,;)，、])`),
 		forbiddenImport:  regexp.MustCompile("^(?:Never|Do not) import (?:`([@\\w./-]+)`|([a-z][\\w/-]*[^s ,;.]))" + instead),
 		forbiddenCommand: regexp.MustCompile("^Never (?:run `([^`]+)`|use `((?:" + programs + ")(?: [^`]+)?)`)" + instead),
 	}

@@ -31,7 +31,7 @@ func MineWith(model classify.Model, ref session.Ref, events []session.Event) []r
 		if !ok {
 			continue
 		}
-		for _, found := range statements(message.Text, model.Score(message)) {
+		for _, found := range statements(model, message) {
 			lesson := found.lesson()
 			lesson.Cost = setbacks
 			lesson.Evidence = []retro.Evidence{evidence(ref, event, found.quote)}
@@ -68,7 +68,8 @@ type statement struct {
 const standing = classify.Standing | classify.Never | classify.Whenever | classify.Here | classify.Custom | classify.Remember
 
 // statements returns the sure rules in a message or, if it has none, the sentence most like a lesson.
-func statements(text string, result classify.Result) []statement {
+func statements(model classify.Model, message classify.Message) []statement {
+	text, result := message.Text, model.Score(message)
 	if result.Class != classify.Lesson {
 		return nil
 	}
@@ -82,8 +83,10 @@ func statements(text string, result classify.Result) []statement {
 		found := statement{quote: s.Text, cues: s.Cues, rule: ruleOf(s.Text), sure: s.Sure}
 		if i+1 < len(sentences) && completes(s, sentences[i+1]) {
 			next := sentences[i+1]
-			if rule := ruleOf(strings.TrimRight(s.Text, ".!") + "; " + next.Text); rule != "" && rule != found.rule {
-				found = statement{text[s.Start : next.Start+len(next.Text)], s.Cues | next.Cues, rule, s.Sure || next.Sure}
+			message.Text = strings.TrimRight(s.Text, ".!") + "; " + next.Text
+			if rule := ruleOf(message.Text); rule != "" && rule != found.rule {
+				together := slices.ContainsFunc(model.Score(message).Sentences, func(s classify.Sentence) bool { return s.Sure })
+				found = statement{text[s.Start : next.Start+len(next.Text)], s.Cues | next.Cues, rule, s.Sure || next.Sure || together}
 				i++
 			}
 		}

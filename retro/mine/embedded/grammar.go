@@ -7,15 +7,17 @@ import (
 )
 
 // verbs are the verbs that a rule may open with.
-const verbs = `accept|activate|add|address|adhere|allow|amend|annotate|answer|apologi[sz]e|apply|ask|assert|assume|avoid|branch|build|bump|` +
-	`bypass|call|cast|catch|change|check|cite|claim|clean|close|comment|commit|compare|confirm|copy|create|declare|define|delegate|delete|` +
-	`depend|deploy|describe|disable|document|downgrade|drop|duplicate|edit|ensure|escape|execute|explain|export|expose|extend|fail|favou?r|fetch|` +
-	`fix|follow|force|force-push|format|generate|give|go|guess|handle|hard-?code|hide|ignore|implement|import|include|inject|install|introduce|` +
-	`keep|kill|launch|leave|limit|link|lint|list|load|log|look|maintain|make|mark|match|mention|merge|mix|mock|modify|move|mutate|name|nest|open|` +
-	`overwrite|pass|pin|pipe|place|prefer|prefix|preserve|print|publish|pull|push|put|quote|raise|read|rebase|rebuild|refactor|reference|reformat|` +
-	`regenerate|reinvent|release|rely|remove|rename|round|repeat|replace|reply|report|request|reset|respect|respond|restart|return|reuse|review|` +
-	`rewrite|run|save|say|search|send|separate|set|ship|sign|silence|skip|sort|source|speak|specify|split|squash|stage|start|stash|stay|stick|store|` +
-	`suppress|swallow|switch|sync|tag|talk|target|test|throw|touch|track|treat|trust|try|update|upgrade|use|validate|verify|wait|work|wrap|write`
+const verbs = `accept|activate|add|address|adhere|allow|amend|annotate|answer|apologi[sz]e|apply|ask|assert|assume|avoid|block|branch|build|` +
+	`bump|bypass|cache|call|cast|catch|cd|change|check|cite|claim|clean|close|comment|commit|compare|confirm|copy|create|declare|` +
+	`define|delegate|delete|depend|deploy|describe|disable|document|downgrade|drop|duplicate|echo|edit|ensure|escape|execute|` +
+	`explain|export|expose|extend|fail|favou?r|fetch|fix|follow|force|force-push|format|generate|give|go|guess|handle|hard-?code|` +
+	`hide|ignore|implement|import|include|inject|install|introduce|keep|kill|launch|leak|leave|limit|link|lint|list|load|log|look|` +
+	`maintain|make|mark|match|mention|merge|mix|mock|modify|move|mutate|name|nest|open|override|overwrite|panic|parse|pass|patch|` +
+	`pin|pipe|place|prefer|prefix|preserve|print|publish|pull|push|put|query|quote|raise|read|rebase|rebuild|refactor|reference|` +
+	`reformat|regenerate|reinvent|release|rely|remove|rename|repeat|replace|reply|report|request|reset|respect|respond|restart|` +
+	`retry|return|reuse|revert|review|rewrite|round|run|save|say|search|send|separate|set|share|ship|sign|silence|skip|sleep|sort|` +
+	`source|speak|specify|split|squash|stage|start|stash|stay|stick|store|suppress|swallow|switch|sync|tag|talk|target|test|throw|` +
+	`touch|track|treat|trust|try|update|upgrade|upload|use|validate|vendor|verify|wait|work|wrap|write`
 
 const (
 	project   = `(?:this|our) (?:repo|repository|project|code ?base|monorepo)`
@@ -55,7 +57,16 @@ type english struct {
 	// openings turn the ways of opening a rule into the imperative, and impersonal takes the speaker out of the rest.
 	openings, impersonal rewrites
 
-	separator, verb, command, requirement, condition, conditional, exception, sequel, remark, generic, fact, habit, ban, unfit *regexp.Regexp
+	separator *regexp.Regexp
+	verb      *regexp.Regexp
+	// A rule is a command ("use X"), a requirement ("X must Y"), a habit to stop ("stop Xing") or a ban ("no X").
+	command, requirement, habit, ban *regexp.Regexp
+	// conditional is a condition that runs into its command with no comma, and fact the reason in "X is generated".
+	condition, conditional, fact *regexp.Regexp
+	// After a rule come its exception, a sequel such as "not Y", or a remark that the rule can do without.
+	exception, sequel, remark *regexp.Regexp
+	// generic opens a rule that may be about a kind of thing, and unfit is what no rule may hold.
+	generic, unfit *regexp.Regexp
 }
 
 // grammar is compiled on first use, which in most sessions is never.
@@ -113,11 +124,12 @@ var grammar = sync.OnceValue(func() *english {
 			`\b(answer|reply|respond|talk|speak)(?: to)? me\b`, `$1`,
 			`\b(use|follow|with|through|in|from) our\b`, `$1 the project's`,
 			`\b(do|should|must)n't\b`, `$1 not`,
+			`\b(delete|remove|wipe|edit|touch|commit) (build|dist|vendor|target)( by hand| manually|$|[,;])`, "$1 `$2`$3",
 			` like always$`, ``,
 		),
 		separator:   anyCase(`[,;:] | [-–—]+ |—|\.{2,} ?|( (?:and|but|so) )(?:always|never|don't|do not|remember|make sure)\b`),
 		verb:        anyCase(`^(?:` + verbs + `)$`),
-		command:     anyCase(`^(?:always |never |do not |only )?(?:` + verbs + `|be) \S|^(?:always|never|do not) \pL+(?:[^sdgn ]|[^e ][dn]|[^n ]g) \S`),
+		command:     anyCase(`^(?:always |never |do not |only )?(?:` + verbs + `|be) \S|^(?:always|never) \pL+(?:[^sdgn ]|[^e ][dn]|[^n ]g) \S`),
 		requirement: anyCase(`^(?:[^ ]+ ){1,6}(?:(?:should|must)(?:n't)? \pL|(?:belongs?|go|live) (?:in|under) )|^(?:every|each|all) (?:[^ ]+ ){1,3}needs? `),
 		condition:   anyCase(`^` + condition),
 		conditional: anyCase(`^(` + condition + `(?: [^ ]+)*? (?:[^ ]{4,}|pr|bug|api)) (?:also )?((?:always|never|don't|do not|make sure|run|use|write|ask|check|update|add|put|keep) .*)`),
@@ -128,9 +140,20 @@ var grammar = sync.OnceValue(func() *english {
 		fact:        anyCase(`^((?:the )?[^ ]+(?: (?:file|folder|directory))?) (?:is|are) ((?:auto-?)?generated(?: (?:by|from) .+)?|vendored|read-only|deprecated)$`),
 		habit:       anyCase(`^(?:stop|quit) (\pL+)ing (.+?)(?: and ((?:` + verbs + `) .+))?$`),
 		ban:         anyCase(`^no (?:more )?((?:[^ ]+ ){0,2}[^ ]+(?: (?:in|on|without|outside|for) .+)?)$`),
-		unfit: anyCase(`\b(?:i|me|my|mine|we|us|our|let's|u|ur|here|above|below|now|yet|still|same|the other|the rest|maybe|probably|etc|stuff|` +
-			`shit\w*|fuck\w*|crap\w*|idiot\w*|hell|damn|was|were|did|didn't)\b|\bthe (?:first|second|third|last|previous)\b|` +
-			`\bnot (?:need|want|know|have|think|see|like|care|understand|remember|mind|worry|bother|seem)\b|^(?:` + verbs + `) you\b|^your |\bnever have\b|\bso (?:` + verbs + `)\b|^(?:never|always) (?:the|an?) |, not \pL+ing |[,;] you\b|\b(?:says|said|whatever|too$|as well$)|\((?:[^ ]+ ){5}|:$|  |` +
-			`[?!…]|://|\]\(|(?:^| )[~#]|\[\pL+[\]:]|\b(?:option|step|phase|line|item|task|issue|pr) \d`),
+		unfit: anyCase(strings.Join([]string{
+			// The speaker, the listener's doings, and the moment.
+			`\b(?:i|me|my|mine|we|us|our|let's|u|ur|here|now|yet|still|was|were|did|didn't|says|said)\b`,
+			`^your |[,;] you\b|^(?:` + verbs + `) you\b`,
+			// Things that were in sight.
+			`\b(?:above|below|same|the (?:other|rest|first|second|third|last|previous)|in the plan|too$|as well$)\b`,
+			`^go back |^the (?:function|method|test|file|code|command|script) |\b(?:option|step|phase|line|item|task|issue|pr) \d`,
+			// Vagueness and swearing.
+			`\b(?:maybe|probably|etc|stuff|whatever|shit\w*|fuck\w*|crap\w*|idiot\w*|hell|damn)\b`,
+			// What rewriting turned into something other than a command.
+			`\bnot (?:need|want|know|have|think|see|like|care|understand|remember|mind|worry|bother|seem)\b|\bnever have\b`,
+			`^(?:never|always) (?:the|an?) |, not \pL+ing |\bso (?:` + verbs + `)\b|  |:$`,
+			// Markup, links, redactions and long asides.
+			`[?!…{}]|://|\]\(|(?:^| )[~#]|\[\pL+[\]:]|\((?:[^ ]+ ){5}`,
+		}, "|")),
 	}
 })

@@ -64,7 +64,8 @@ func isGeneral(rule string, said classify.Cue) bool {
 	aboutWork := cues.Has(classify.Work) || strings.Contains(rule, "`")
 	// "Add that to CLAUDE.md" asks for a rule and is not one.
 	aboutRules := cues.Has(classify.RuleFile|classify.Agent) && cues.Has(classify.Record|classify.Request) && !cues.Has(classify.Decree)
-	decreed := said.Has(standing&^classify.Remember) && !cues.Has(classify.Product) || said.Has(classify.Memorise) && cues.Has(classify.Must)
+	decreed := said.Has(standing&^classify.Remember) && !cues.Has(classify.Product) ||
+		said.Has(classify.Here) && said.Has(classify.Decree) || said.Has(classify.Memorise) && cues.Has(classify.Must)
 	// With no article, as in "avoid nested ternaries", a rule is about a kind of thing and not about one in sight.
 	generic := grammar().generic.MatchString(rule) && !strings.Contains(rule, " the ") && !cues.Has(classify.Product)
 	return normative && !aboutRules && (aboutWork || decreed || generic)
