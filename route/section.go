@@ -44,6 +44,9 @@ func bestSpot(doc *Document, rule, hint string) spot {
 			continue
 		}
 		list, closeness := ruleList(section, rule, about)
+		if list == nil && candidate.fit == hintFit {
+			list = openingList(section, about)
+		}
 		switch {
 		case list != nil:
 			candidate.list, candidate.fit = list, candidate.fit+listFit+closeness
@@ -114,6 +117,22 @@ func ruleList(section *markdown.Section, rule string, about subject) (best *mark
 		}
 	}
 	return best, closeness
+}
+
+// openingList returns the list of rules that a section opens with, if its introduction only restates the heading
+// or names the rule's topic. It is for a section that is known to fit.
+func openingList(section *markdown.Section, about subject) *markdown.Block {
+	at := slices.IndexFunc(section.Blocks, func(block *markdown.Block) bool { return len(block.Items) > 0 })
+	if at < 0 || at > 1 || !holdsRules(section, section.Blocks[at]) {
+		return nil
+	}
+	first := section.Blocks[at].Items[0]
+	match, _ := about.read(first.Lead)
+	restates := retro.Shared(termsOf(first.Lead), termsOf(section.Title)) > 1
+	if isNegatedBy(first) || !restates && (match <= generalFit || !strings.HasPrefix(first.Lead, "**")) {
+		return nil
+	}
+	return section.Blocks[at]
 }
 
 // holdsRules tells a list of rules from steps, a checklist, or a catalogue of files, commands or links.

@@ -24,12 +24,13 @@ func (d *Doc) AddItem(list *Block, text string) ([]byte, error) {
 	return d.insert(list.Last, lines, text)
 }
 
-// AddToSection adds text after a section's content: as a bullet, or as a paragraph where the section is prose or
+// AddToSection adds text after a section's own content: as a bullet, or as a paragraph where the section is prose or
 // where a bullet would join a list of something else.
 func (d *Doc) AddToSection(section *Section, text string) ([]byte, error) {
 	after, kind := section.Last, Other
 	for _, block := range section.Blocks {
-		if block.Managed {
+		// What follows a bold label belongs to it, as it would to a heading.
+		if label := strings.TrimRight(d.line(block.First), ": \r\n"); block.Managed || block.First == block.Last && isBold(label) {
 			break
 		}
 		if block.Kind != Other {
@@ -43,6 +44,10 @@ func (d *Doc) AddToSection(section *Section, text string) ([]byte, error) {
 		text = punctuate(text, d.bullets())
 	}
 	return d.insertBlock(after, wrap(marker, text, d.widthFor(nil)), text)
+}
+
+func isBold(text string) bool {
+	return strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") && strings.Count(text, "**") == 2
 }
 
 // AddSection adds a section with one bullet to the end of the file.
