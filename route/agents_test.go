@@ -111,6 +111,7 @@ func TestRuleGoesToTheFittingPlace(t *testing.T) {
 		"loose list":                  {"## Testing\n\n-   Use table tests.\n\n-   Name each case.\n^", "\n-   " + rule + "\n", ""},
 		"labelled lists":              {"## Testing\n\nWe use a runner.\n^\n**Browser suite:**\n\n- Start the server first.\n", "\n" + rule + "\n", ""},
 		"hint at a labelled list":     {"## QA\n\n**Test isolation rules:**\n\n- Never share a database.\n^\n**Reports:**\n\n- Keep them.\n", "- " + rule + "\n", "QA"},
+		"lead-in to subsections":      {"## Testing\n\nThere are two suites:\n\n### Browser\n\nIt is slow.\n\n## Notes\n\n- Keep it short.\n^", "- " + rule + "\n", ""},
 		"flat file":                   {"- Keep it short.\n- Never guess.\n^", "- " + rule + "\n", ""},
 		"tags as headings":            {"<rules>\n- Keep it short.\n^</rules>\n", "- " + rule + "\n", ""},
 		"mark, CRLF, no last newline": {"\ufeff## Testing\r\n\r\n- Use table tests.^", "\r\n- " + rule, ""},

@@ -50,7 +50,7 @@ func bestSpot(doc *Document, rule, hint string) spot {
 		switch {
 		case list != nil:
 			candidate.list, candidate.fit = list, candidate.fit+listFit+closeness
-		case len(section.Blocks) == 0 && isParent(doc, section), isDescriptive(section):
+		case onlyIntroduces(doc, section), isDescriptive(section):
 			continue
 		case !slices.ContainsFunc(doc.Passages, func(p *markdown.Passage) bool { return p.Section == section && isDirective(p.Text) }):
 			// A section that only lists commands or facts comes after a general list of rules.
@@ -92,8 +92,15 @@ func isTitle(doc *Document, section *markdown.Section) bool {
 	return section.Level == 0 || section == doc.Sections[1] && (section.Level == 1 || strings.HasSuffix(section.Title, ".md"))
 }
 
-func isParent(doc *Document, section *markdown.Section) bool {
-	return slices.ContainsFunc(doc.Sections, func(s *markdown.Section) bool { return s.Parent == section })
+// onlyIntroduces reports whether a section has subsections, and no text of its own but what leads up to them.
+func onlyIntroduces(doc *Document, section *markdown.Section) bool {
+	leadsOn := len(section.Blocks) == 0
+	for _, passage := range doc.Passages {
+		if passage.Section == section {
+			leadsOn = strings.HasSuffix(passage.Text, ":")
+		}
+	}
+	return leadsOn && slices.ContainsFunc(doc.Sections, func(s *markdown.Section) bool { return s.Parent == section })
 }
 
 func isDescriptive(section *markdown.Section) bool {
