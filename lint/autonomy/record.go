@@ -87,7 +87,7 @@ func StandingOf(category retro.Target, outcomes []Outcome, grants Grants, bar Ba
 	switch {
 	case !category.IsProse():
 		s.Stage, s.Reason = Manual, "enforcement never merges itself"
-	case on && s.mistake.Time.After(grant.Since):
+	case on && s.mistake.Auto && !s.mistake.Time.Before(grant.Since):
 		s.Stage, s.Reason = Demoted, fmt.Sprintf("the auto-merged lesson %s was reverted", s.mistake.ID)
 	case on && lowRate:
 		s.Stage = Demoted
