@@ -34,6 +34,7 @@ func newWorld(t *testing.T, login string) *world {
 	clone := gittest.New(t, map[string]string{"AGENTS.md": "# Rules\n"})
 	w := &world{t: t, fake: githubtest.New(t, t.TempDir())}
 	t.Cleanup(w.fake.Close)
+	t.Cleanup(func() { traffic = append(traffic, w.fake.Requests()...) })
 	w.fake.AddRepo("acme/widgets", clone.Dir, "writer")
 	for name, value := range w.fake.Env(login) {
 		t.Setenv(name, value)

@@ -116,10 +116,14 @@ func (h *history) addMerged(ctx context.Context, p proposals.Proposal, entry pro
 func (h *history) mergedAs(ctx context.Context, p proposals.Proposal) (string, error) {
 	if reached, _ := h.ws.Git.IsAncestor(ctx, p.MergeCommit, h.base.Commit); reached { // it fails for an unknown commit
 		return p.MergeCommit, nil
-	} else if h.offline || p.Base != h.base.Branch {
+	} else if p.Base != h.base.Branch {
 		return "", nil
 	}
 	// The clone is shallow, or the base's history was rewritten.
+	if h.offline {
+		head, _ := h.ws.Git.Resolve(ctx, p.Head.Commit) // empty unless an earlier run fetched it
+		return head, nil
+	}
 	return p.Head.Commit, h.fetchHead(ctx, p.Pull)
 }
 

@@ -73,7 +73,7 @@ func isOrdinary(pull github.Pull) bool {
 func readReview(ctx context.Context, hub *workspace.Hub, pull github.Pull, since time.Time) (Review, error) {
 	review := Review{Ref: session.Ref{Host: "github", ID: fmt.Sprint("pr-", pull.Number), Started: pull.Created, Modified: pull.Updated}}
 	comments, err := hub.Comments(ctx, hub.Repo.Name, pull)
-	for _, comment := range comments {
+	for i, comment := range comments {
 		text := strings.Join(slices.DeleteFunc(ownLines(comment.Body), isCommand), "\n")
 		if text == "" || github.IsBot(comment.Author) || comment.Created.Before(since) {
 			continue
@@ -83,8 +83,9 @@ func readReview(ctx context.Context, hub *workspace.Hub, pull github.Pull, since
 		} else if err != nil {
 			return review, err
 		} else if writer {
+			// A turn counts every comment, so that it is the same whatever the window.
 			review.Events = append(review.Events, session.Event{
-				ID: comment.ID, Turn: len(review.Events) + 1, Time: comment.Created, Kind: session.Human, Via: session.Review, Text: text, Link: comment.URL,
+				ID: comment.ID, Turn: i + 1, Time: comment.Created, Kind: session.Human, Via: session.Review, Text: text, Link: comment.URL,
 			})
 		}
 	}
