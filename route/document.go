@@ -128,7 +128,7 @@ func markdownIn(repo Repo, dir string, depth int) []string {
 	entries, _ := fs.ReadDir(repo.Tree, dir) // most of the folders asked for do not exist
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
-		if isMarkdown(name) {
+		if IsMarkdown(name) {
 			names = append(names, name)
 		} else if depth > 0 && !entry.Type().IsRegular() {
 			names = append(names, markdownIn(repo, name, depth-1)...)
@@ -137,7 +137,8 @@ func markdownIn(repo Repo, dir string, depth int) []string {
 	return names
 }
 
-func isMarkdown(name string) bool {
+// IsMarkdown goes by the file's extension.
+func IsMarkdown(name string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
 }
 
@@ -148,7 +149,7 @@ func HomeOf(repo Repo, name, dir string) retro.Target {
 		return retro.Agents
 	case IsSkill(name) || slices.Contains(SkillPaths(repo), name):
 		return retro.Skill
-	case isMarkdown(name):
+	case IsMarkdown(name):
 		return retro.Docs
 	}
 	return ""

@@ -163,7 +163,7 @@ func (d *Document) Imports() []markdown.Reference {
 		}
 		for word := range strings.FieldsSeq(markdown.WithoutCode(passage.Text)) {
 			name, ok := strings.CutPrefix(strings.Trim(strings.TrimRight(word, ".,;:)"), "*"), "@")
-			if target := path.Join(path.Dir(d.Path), name); ok && isMarkdown(name) && !strings.ContainsAny(name[:1], "/~") && fs.ValidPath(target) {
+			if target := path.Join(path.Dir(d.Path), name); ok && IsMarkdown(name) && !strings.ContainsAny(name[:1], "/~") && fs.ValidPath(target) {
 				imports = append(imports, markdown.Reference{Kind: markdown.Link, Text: target, Line: passage.First})
 			}
 		}
@@ -175,7 +175,7 @@ func (d *Document) Imports() []markdown.Reference {
 func generatorSources(repo Repo, doc *Document) []string {
 	var sources []string
 	for _, word := range strings.FieldsFunc(doc.GeneratedNotice(), func(r rune) bool { return strings.ContainsRune(" \t\r\n`'\"()[]<>,;*", r) }) {
-		if name := path.Clean(strings.TrimRight(word, ".:")); isMarkdown(name) && name != doc.Path && repo.Exists(name) {
+		if name := path.Clean(strings.TrimRight(word, ".:")); IsMarkdown(name) && name != doc.Path && repo.Exists(name) {
 			sources = append(sources, name)
 		}
 	}

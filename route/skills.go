@@ -106,7 +106,7 @@ func namedSkill(repo Repo, reference string) (Skill, bool) {
 	}
 	reference = strings.ReplaceAll(reference, `\`, "/")
 	name := strings.TrimPrefix(path.Base(reference), "$")
-	if isMarkdown(reference) {
+	if IsMarkdown(reference) {
 		name = skillName(reference)
 	}
 	// "group:name" is a command in a folder or a plugin's skill, which only the plugin's own repository tracks.

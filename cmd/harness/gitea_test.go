@@ -27,6 +27,10 @@ func TestGitea(t *testing.T) {
 	server.call("POST", "user/repos", `{"name": "shop", "private": true}`)
 	clone.Git("remote", "add", "origin", server.origin+"/dev/shop.git")
 	clone.Git("-c", "http.extraHeader=Authorization: token "+server.token, "push", "--quiet", "origin", "main")
+	deadline := time.Now().Add(time.Minute) // Gitea takes note of a first push in the background
+	for strings.Contains(server.call("GET", "repos/dev/shop", ""), `"empty":true`) && time.Now().Before(deadline) {
+		time.Sleep(200 * time.Millisecond)
+	}
 
 	w := &retroWorld{t: t, files: gittest.At(t, t.TempDir())}
 	for lessons := range 2 {

@@ -114,6 +114,7 @@ func TestTrace(t *testing.T) {
 		{removal, routetest.Files{"AGENTS.md": "- " + rule}, autonomy.Gone},
 		{check, routetest.Files{"ruff.toml": `banned = ["pickle", "shelve"]`}, autonomy.Equivalent},
 		{check, routetest.Files{"ruff.toml": `banned = []`}, autonomy.Gone},
+		{check, routetest.Files{"ruff.toml": `# banned = ["pickle"]`}, autonomy.Gone},
 	} {
 		if got := autonomy.NewTracer(routetest.Repo(c.files)).Trace(c.entry); got != c.want {
 			t.Errorf("case %d, %v: trace %d, want %d", i, c.files, got, c.want)

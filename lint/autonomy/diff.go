@@ -63,7 +63,7 @@ func (f FileChange) enforcement() string {
 	added := route.AddedLines(f.Before, f.After)
 	folders := strings.Split(strings.ToLower(path.Dir(f.Path)), "/")
 	switch {
-	case !isMarkdown(f.Path):
+	case !route.IsMarkdown(f.Path):
 		return "is not Markdown"
 	case slices.ContainsFunc(folders, isEnforcementFolder):
 		return "is in a folder of checks, hooks or scripts"
@@ -77,10 +77,6 @@ func (f FileChange) enforcement() string {
 		return "makes agents load another file"
 	}
 	return ""
-}
-
-func isMarkdown(name string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
 }
 
 func isEnforcementFolder(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -70,7 +71,7 @@ func parse(content []byte) (Grants, error) {
 	}
 	grants := Grants{}
 	for category, grant := range file.AutoMerge {
-		if !category.IsProse() {
+		if category = retro.Target(strings.ToLower(string(category))); !category.IsProse() {
 			return nil, fmt.Errorf("%q cannot merge itself, only agents, docs and skill can; remove it", category)
 		} else if grant != nil {
 			grants[category] = *grant

@@ -2,8 +2,10 @@ package autonomy
 
 import (
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/retro"
 	"harness/retro/provenance"
@@ -64,6 +66,9 @@ func (t *Tracer) Trace(entry provenance.Entry) Trace {
 	for _, file := range entry.Files {
 		paths = append(paths, file.Path)
 		for _, line := range file.Added {
+			if withoutComments(file.Path, line) == "" {
+				continue
+			}
 			if added++; t.file(file.Path).lines[strings.TrimSpace(line)] {
 				kept++
 			}
@@ -79,7 +84,7 @@ func (t *Tracer) Trace(entry provenance.Entry) Trace {
 	case undone:
 		return Gone
 	case !entry.Category.IsProse() && lesson.Recipe != nil:
-		if checks := slices.DeleteFunc(paths, isMarkdown); t.holds(checks, lesson.Recipe.Value) {
+		if checks := slices.DeleteFunc(paths, route.IsMarkdown); t.holds(checks, lesson.Recipe.Value) {
 			return Equivalent
 		}
 		return Gone
@@ -124,13 +129,26 @@ func (t *Tracer) holds(paths []string, text string) bool {
 func (t *Tracer) file(path string) *tracedFile {
 	if t.files[path] == nil {
 		content, _ := fs.ReadFile(t.repo.Tree, path) // a file that is gone holds nothing
-		file := &tracedFile{content: strings.TrimPrefix(string(content), "\ufeff"), lines: map[string]bool{}}
+		file := &tracedFile{content: withoutComments(path, strings.TrimPrefix(string(content), "\ufeff")), lines: map[string]bool{}}
 		for line := range strings.Lines(file.content) {
 			file.lines[strings.TrimSpace(line)] = true
 		}
 		t.files[path] = file
 	}
 	return t.files[path]
+}
+
+var (
+	htmlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?ms)^[ \t]*<!--.*?-->`) })
+	lineComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(#|//).*`) })
+)
+
+// withoutComments lets a lesson that was commented out count as gone.
+func withoutComments(path, text string) string {
+	if route.IsMarkdown(path) {
+		return htmlComment().ReplaceAllString(text, "")
+	}
+	return lineComment().ReplaceAllString(text, "")
 }
 
 func (t *Tracer) passages(path string) []retro.Meaning {
