@@ -28,7 +28,7 @@ permissions: {}
 jobs:
   sync:
     name: [[.Job]]
-    # Comments start a run only with a command, and checks only when they pass on a pull request.
+    # A run starts for a command, for a review of harness's own pull request, and for checks that pass on any.
     if: >-
       github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
       || (github.event.issue.pull_request && contains(github.event.comment.body, '/harness'))

@@ -102,7 +102,7 @@ var syncJobs = map[string]syncJob{
 func (w *retroWorld) finishSync(job syncJob) {
 	w.t.Helper()
 	w.sync(w.clone)
-	var got string
+	var got strings.Builder
 	for _, pull := range w.fake.Pulls(scriptRepo) {
 		marker, _ := provenance.ParseMarker(pull.Body)
 		if pull.Method != "" && marker.AutoMerge == pull.Commit {
@@ -111,11 +111,11 @@ func (w *retroWorld) finishSync(job syncJob) {
 		if marker.Head != pull.Commit || pull.State == githubtest.Open && len(pull.Labels) != 1 {
 			w.t.Errorf("#%d is at %s with labels %v, and its marker at %s", pull.Number, pull.Commit, pull.Labels, marker.Head)
 		}
-		got += fmt.Sprintf("#%d %s, %d lessons, %d comments; ", pull.Number, pull.State, len(marker.Entries), len(pull.Comments))
+		fmt.Fprintf(&got, "#%d %s, %d lessons, %d comments; ", pull.Number, pull.State, len(marker.Entries), len(pull.Comments))
 	}
-	got += fmt.Sprintf("%d branches; %s commits on main", strings.Count(w.bare.Git("branch"), "retro/"), w.bare.Git("rev-list", "--count", "main"))
-	if got != job.want {
-		w.t.Errorf("got  %s\nwant %s", got, job.want)
+	fmt.Fprintf(&got, "%d branches; %s commits on main", strings.Count(w.bare.Git("branch"), "retro/"), w.bare.Git("rev-list", "--count", "main"))
+	if got.String() != job.want {
+		w.t.Errorf("got  %s\nwant %s", &got, job.want)
 	}
 	if status := w.clone.Git("status", "--porcelain"); status != "M AGENTS.md" {
 		w.t.Errorf("the checkout changed:\n%s", status)

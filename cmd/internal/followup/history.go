@@ -3,7 +3,9 @@ package followup
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"harness/cmd/internal/proposals"
 	"harness/cmd/internal/workspace"
@@ -52,6 +54,7 @@ func (h *history) weigh(ctx context.Context, ws *workspace.Workspace) (err error
 	if h.grants, err = autonomy.Load(h.base.Tree); err != nil {
 		return err
 	}
+	h.proposals = slices.DeleteFunc(h.proposals, h.isQuoted)
 	for _, proposal := range h.proposals {
 		if proposal.Writer {
 			if err := h.addOutcomes(ctx, proposal); err != nil {
@@ -68,6 +71,14 @@ func (h *history) weigh(ctx context.Context, ws *workspace.Workspace) (err error
 	}
 	// A file that could not be read would look like a revert.
 	return h.base.Tree.Err()
+}
+
+// isQuoted reports a marker that an app may only have copied: dependency bots put strangers' release notes in their
+// pull requests, but not on branches that are named like harness's.
+func (h *history) isQuoted(p proposals.Proposal) bool {
+	pattern := strings.NewReplacer("{date}", "*", "{slug}", "*", "{category}", "*").Replace(h.base.Team.Branch)
+	named, _ := path.Match(pattern, p.Head.Branch)
+	return github.IsBot(p.Author) && !named
 }
 
 func (h *history) bar() autonomy.Bar {
@@ -94,7 +105,7 @@ func (h *history) addOutcomes(ctx context.Context, p proposals.Proposal) error {
 
 func (h *history) addMerged(ctx context.Context, p proposals.Proposal, entry provenance.Entry) error {
 	then, now := autonomy.Intact, h.tracer.Trace(entry)
-	if now != autonomy.Intact || p.Head.Commit != p.Marker.Head {
+	if p.Head.Commit != p.Marker.Head || now != autonomy.Intact && p.Base != h.base.Branch {
 		commit, err := h.mergedAs(ctx, p)
 		if commit == "" {
 			return err

@@ -54,22 +54,14 @@ func (r *run) judge(ctx context.Context, c *candidate, attempted bool) error {
 	if err := r.judgeContent(ctx, c); err != nil {
 		return err
 	}
-	if !r.hub.Repo.CanPush || !c.Writer {
-		c.refusals.Add("author", "%s cannot write to the repository", c.Author)
-	}
 	if len(c.refusals) == 0 && attempted {
 		c.refusals.Add("pace", "a sync merges one pull request")
 	}
 	if len(c.refusals) > 0 {
 		return nil
 	}
-	// The remembered access may be a day old.
-	if !github.IsBot(c.Author) {
-		if writer, err := r.hub.CanWrite(ctx, c.Author); err != nil {
-			return err
-		} else if !writer {
-			c.refusals.Add("author", "%s cannot write to the repository", c.Author)
-		}
+	if err := r.judgePeople(ctx, c); err != nil || len(c.refusals) > 0 {
+		return err
 	}
 	rules, err := r.hub.Rules(ctx, r.hub.Repo.Name, c.Base)
 	if err != nil {
@@ -118,6 +110,37 @@ func (r *run) describe(ctx context.Context, commit gitops.Commit) (described aut
 		described.Files = append(described.Files, autonomy.FileChange{Edit: edit, BeforeMode: change.BeforeMode, AfterMode: change.AfterMode})
 	}
 	return described, err
+}
+
+// judgePeople asks for the author's access afresh, since what is remembered may be a day old.
+func (r *run) judgePeople(ctx context.Context, c *candidate) (err error) {
+	writer := c.Writer
+	if !github.IsBot(c.Author) {
+		if writer, err = r.hub.CanWrite(ctx, c.Author); err != nil {
+			return err
+		}
+	}
+	if !writer {
+		c.refusals.Add("author", "%s cannot write to the repository", c.Author)
+		return nil
+	}
+	// Whoever mistyped a command still wanted something changed, until a later one of theirs is carried out.
+	var unheard []string
+	for _, comment := range c.comments {
+		if slices.Contains(c.Marker.Handled, comment.ID) {
+			unheard = slices.DeleteFunc(unheard, func(login string) bool { return login == comment.Author })
+		} else if len(commandsIn(comment.Body)) > 0 && !github.IsBot(comment.Author) {
+			unheard = append(unheard, comment.Author)
+		}
+	}
+	for _, login := range unheard {
+		if writer, err := r.hub.CanWrite(ctx, login); err != nil {
+			return err
+		} else if writer {
+			c.refusals.Add("review", "a command of %s could not be carried out", login)
+		}
+	}
+	return nil
 }
 
 func (r *run) judgeReview(ctx context.Context, c *candidate, rules github.Rules) error {
@@ -206,10 +229,10 @@ func (r *run) merge(ctx context.Context, c *candidate) error {
 
 // squashMessage keeps the trailers, which the repository's default message might lose.
 func (c *candidate) squashMessage() string {
-	message := fmt.Sprintf("%s (#%d)", c.Title, c.Number)
+	parts := []string{fmt.Sprintf("%s (#%d)", c.Title, c.Number)}
 	for _, commit := range c.commits {
 		_, body, _ := strings.Cut(commit.Message, "\n\n")
-		message += "\n\n" + strings.TrimSpace(body)
+		parts = append(parts, strings.TrimSpace(body))
 	}
-	return message
+	return strings.Join(parts, "\n\n")
 }
