@@ -61,5 +61,7 @@ func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
 func (Host) Read(ref session.Ref, query session.Query, visit func(session.Event)) (session.Coverage, error) {
 	stream := session.NewStream(query, visit)
 	subagents := filepath.Join(strings.TrimSuffix(ref.Path, ".jsonl"), "subagents")
-	return stream.Finish(host.ReadFamily(stream, ref.Path, subagents, func(path string) error { return readFile(stream, path) }))
+	// A subagent's own file has the final count of a response's tokens, and a progress row only the first.
+	withProgress := query.Subagents && len(host.Glob(subagents, "*")) == 0
+	return stream.Finish(host.ReadFamily(stream, ref.Path, subagents, func(path string) error { return readFile(stream, path, withProgress) }))
 }

@@ -24,12 +24,18 @@ type reader struct {
 	// invoked is the skill or command whose body is expected next.
 	invoked string
 	queue   queue
+	// subagents is nil unless their work is to be read from progress rows.
+	subagents map[string]*reader
 }
 
-func readFile(stream *session.Stream, path string) error {
+func readFile(stream *session.Stream, path string, withProgress bool) error {
 	r := reader{Stream: stream}
+	if withProgress {
+		r.subagents = map[string]*reader{}
+	}
 	err := stream.Lines(path, r.parse)
 	r.endResponse()
+	r.endSubagents()
 	return err
 }
 
@@ -61,6 +67,9 @@ func (r *reader) parse(record []byte) error {
 		if row.kind == "assistant" && !r.Wants(assistantKinds) {
 			return session.Enough{}
 		}
+		if row.kind == "progress" && r.subagents != nil && row.progress == nil {
+			return row.progressField(name)
+		}
 		return row.field(name)
 	})
 	if err != nil {
@@ -78,6 +87,10 @@ func (r *reader) parse(record []byte) error {
 		r.assistant(row)
 	case "user":
 		r.user(row)
+	case "progress":
+		if row.progress != nil {
+			r.progress(row.progress)
+		}
 	case "attachment":
 		r.attachment(row)
 	case "queue-operation":

@@ -1,0 +1,91 @@
+// Package analysis runs `harness report` and `harness audit`: it reads sessions and the repository for package
+// insight, and lays out what that finds.
+package analysis
+
+import (
+	"context"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"harness/cmd/internal/workspace"
+	"harness/gitops"
+	"harness/retro/host/registry"
+	"harness/retro/insight"
+	"harness/retro/redact"
+	"harness/retro/session"
+	"harness/route"
+)
+
+// Read returns the record of a session, subagents included, from a moment on.
+func Read(ref session.Ref, since time.Time) (*insight.Record, session.Coverage, error) {
+	record := insight.NewRecord(ref, rootOf(ref), since)
+	coverage, err := registry.Read(ref, session.Query{Kinds: session.AllKinds, Subagents: true}, record.Visit)
+	return record, coverage, err
+}
+
+// rootOf returns the top of the working tree that a session ran in, or nothing. A folder that is gone may have been a
+// worktree, whose paths are not relative to the clone around it.
+func rootOf(ref session.Ref) string {
+	if _, err := os.Stat(ref.Dir); err != nil {
+		return ""
+	}
+	location, _ := gitops.Locate(ref.Dir) // a session may run outside any repository
+	return location.Root
+}
+
+// scrubber redacts names and paths. The same few come up in every session, so it remembers them.
+type scrubber struct {
+	load  func() (*redact.Redactor, error)
+	known sync.Map
+}
+
+// text fails closed: without the scanner, nothing is shown.
+func (s *scrubber) text(text string) string {
+	if clean, ok := s.known.Load(text); ok {
+		return clean.(string)
+	}
+	redactor, err := s.load()
+	if err != nil {
+		return redact.SecretMark
+	}
+	clean := redactor.Text(text)
+	s.known.Store(text, clean)
+	return clean
+}
+
+// labeller reads a message again to name what it shares with others.
+func labeller(refs []session.Ref, scrub *scrubber) insight.Labeller {
+	return func(id string, turn int, terms insight.Terms) string {
+		label := ""
+		ref := refs[slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == id })]
+		_, _ = registry.Read(ref, session.Query{Kinds: session.Human, MaxTurns: turn}, func(event session.Event) { // an empty label says that this failed
+			if event.Turn == turn {
+				label = terms.Label(scrub.text(event.Text))
+			}
+		})
+		return label
+	}
+}
+
+// workingFiles returns the repository as it is on disk, which is what agents run.
+func workingFiles(ctx context.Context, ws *workspace.Workspace) (route.Repo, error) {
+	tree, err := ws.Git.WorkTree(ctx)
+	if err != nil {
+		return route.Repo{}, err
+	}
+	return ws.Files(workspace.Base{Tree: tree}).Cached(), nil
+}
+
+func projectOf(repo route.Repo) insight.Project {
+	var project insight.Project
+	for _, skill := range route.Skills(repo) {
+		text := string(repo.Document(skill.Path).Content)
+		project.Skills = append(project.Skills, insight.File{Path: skill.Path, Name: skill.Name, Description: skill.Description, Text: text})
+	}
+	for _, doc := range route.InstructionFiles(repo) {
+		project.Instructions = append(project.Instructions, insight.File{Path: doc.Path, Text: string(doc.Content)})
+	}
+	return project
+}

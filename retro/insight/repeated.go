@@ -1,0 +1,179 @@
+package insight
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"harness/retro"
+	"harness/retro/session"
+)
+
+// recurs is how often work must come up to count as repeated.
+const recurs = 3
+
+// Labeller returns the words of a session's message that have the terms. Summaries hold no words, so it reads the
+// session again.
+type Labeller func(sessionID string, turn int, terms Terms) string
+
+// cluster is requests that are worded alike.
+type cluster struct{ members []moment }
+
+// clusterRequests puts each request with the first of the cluster that it is most like.
+func clusterRequests(all []moment) []*cluster {
+	const alike = 0.6
+	var clusters []*cluster
+	holders := map[Term][]*cluster{}
+	for _, m := range all {
+		if len(m.Request) == 0 || m.Calls == 0 || m.skill() != "" || m.Via != session.Typed && m.Via != session.Scripted {
+			continue
+		}
+		var nearest *cluster
+		best := alike
+		// Sets this alike share one of the first half of either's terms.
+		for _, term := range m.Request[:len(m.Request)/2+1] {
+			for _, c := range holders[term] {
+				if likeness := c.members[0].Request.likeness(m.Request); likeness >= best {
+					nearest, best = c, likeness
+				}
+			}
+		}
+		if nearest == nil {
+			nearest = &cluster{}
+			clusters = append(clusters, nearest)
+			for _, term := range m.Request {
+				holders[term] = append(holders[term], nearest)
+			}
+		}
+		nearest.members = append(nearest.members, m)
+	}
+	return clusters
+}
+
+// most reports whether something holds for two thirds of the cluster.
+func (c *cluster) most(holds func(moment) bool) bool {
+	return 3*count(c.members, holds) >= 2*len(c.members)
+}
+
+// core is the terms that most of the requests have.
+func (c *cluster) core() Terms {
+	return slices.DeleteFunc(slices.Clone(c.members[0].Request), func(term Term) bool {
+		return !c.most(func(m moment) bool { return m.Request.has(term) })
+	})
+}
+
+// routine is repeated work, and what would take it over.
+type routine struct {
+	Proposal
+	members []moment
+	steps   []string
+	core    Terms
+}
+
+// routine matches a cluster to a mechanism. Requests that led to no common work, such as "continue", match none.
+func (c *cluster) routine() (routine, bool) {
+	const long = 200
+	r := routine{members: c.members, core: c.core(), steps: usualSteps(c.members, (2*len(c.members)+2)/3)}
+	var roles role
+	for _, step := range r.steps {
+		roles |= roleOf(step)
+	}
+	switch {
+	case c.most(func(m moment) bool { return m.Via == session.Scripted }):
+		return r, false // a program sends these already
+	case c.most(func(m moment) bool { return m.Length >= long }) && len(r.core) >= 8:
+		r.Type, r.Action = NewTemplate, "Save the prompt as a command that takes what differs as its argument."
+	case len(r.core) > 1 && c.most(func(m moment) bool { return m.Delegations > 0 && m.Edits == 0 }) && !roles.has(ships):
+		r.Type, r.Action = NewAgent, "Define a subagent with these instructions, so that they are not improvised each time."
+	case len(r.steps) == 0:
+		return r, false
+	case !roles.has(ships | acts):
+		r.Type, r.Action = NewHook, fmt.Sprintf("Run %s from a hook after edits, so that nobody has to ask.", code(r.steps...))
+	case !roles.has(ships) && c.most(func(m moment) bool { return m.Edits == 0 && m.Episode == m.session.Episodes[0] }):
+		r.Type, r.Action = NewAutomation, fmt.Sprintf("Run %s on a schedule or from CI; these sessions start with it and edit nothing.", code(r.steps...))
+	case len(r.steps) < recurs && len(r.core) < recurs:
+		return r, false // asking takes no more words than a skill's name
+	default:
+		r.Type, r.Action = NewSkill, fmt.Sprintf("Write a skill that runs %s the way this project wants them.", code(r.steps...))
+	}
+	return r, true
+}
+
+// routines finds the work that was asked for again and again, the most frequent first. Times counts a group of episodes.
+func routines(sessions []*Summary, project Project, label Labeller, times func([]moment) int, most int) []routine {
+	var found []routine
+	for _, c := range clusterRequests(moments(sessions)) {
+		if times(c.members) < recurs {
+			continue
+		}
+		if r, ok := c.routine(); ok {
+			found = append(found, r)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b routine) int { return cmp.Compare(len(b.members), len(a.members)) })
+	var merged []routine
+	for _, r := range found {
+		if at := slices.IndexFunc(merged, r.sameWork); at >= 0 {
+			merged[at].members = slices.Concat(merged[at].members, r.members)
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	merged = first(merged, most)
+	for i := range merged {
+		merged[i].describe(project, label, times(merged[i].members))
+	}
+	return merged
+}
+
+// sameWork reports whether two routines are one piece of work under two wordings.
+func (r routine) sameWork(other routine) bool {
+	shared := count(r.steps, func(step string) bool { return slices.Contains(other.steps, step) })
+	return r.Type == other.Type && (r.core.likeness(other.core) >= 0.5 || shared > 0 && 4*shared >= 3*max(len(r.steps), len(other.steps)))
+}
+
+func (r *routine) describe(project Project, label Labeller, times int) {
+	var cost int64
+	for _, m := range r.members {
+		cost += Weigh(m.Usage)
+	}
+	words := cmp.Or(label(r.members[0].session.ID, r.members[0].Turn, r.core), "(the session could not be read again)")
+	r.Target, r.Effort, r.Confidence = "requests about: "+words, Medium, confidence(times)
+	r.Evidence = retro.Count(len(r.members), "request") + " worded alike, made with no skill."
+	r.Validation = "Use it for the next three such requests; none should need a follow-up message."
+	if cost > 0 {
+		r.Impact = fmt.Sprintf("this work cost %s tokens; the saving is %s", Amount(cost), Unmeasured)
+	}
+	if r.Overlap = project.covering(r.core, r.steps); len(r.Overlap) > 0 {
+		r.Action += " First see whether a skill that overlaps only needs these words in its description."
+	}
+}
+
+// chains proposes a task for each line of several checks that came up again and again.
+func chains(sessions []*Summary, times func([]moment) int) []routine {
+	runs, counts := map[string][]moment{}, map[string]int{}
+	for _, m := range moments(sessions) {
+		for _, chain := range m.Chains {
+			runs[chain] = append(runs[chain], m)
+			counts[chain]++
+		}
+	}
+	var found []routine
+	for _, chain := range commonest(counts) {
+		steps := strings.Split(chain, " && ")
+		if n := times(runs[chain]); n >= recurs && len(steps) >= recurs && !slices.ContainsFunc(found, routine{steps: steps}.sharesSteps) {
+			found = append(found, routine{members: runs[chain], steps: steps, Proposal: Proposal{
+				Type: NewTask, Target: code(chain), Effort: Low, Confidence: confidence(n),
+				Action:     "Give this line one name in the task runner, if it has none, and name that in the instructions.",
+				Evidence:   fmt.Sprintf("The agent put these %d checks together in %s.", len(steps), retro.Count(counts[chain], "turn")),
+				Validation: "The next audit finds the task's name in place of the line.",
+			}})
+		}
+	}
+	return found
+}
+
+func (r routine) sharesSteps(other routine) bool {
+	return count(r.steps, func(step string) bool { return slices.Contains(other.steps, step) }) > 1
+}

@@ -1,0 +1,129 @@
+package insight
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"harness/retro/shell"
+)
+
+// role is what a step is for. Roles are bits, so that one value describes a whole command line.
+type role uint8
+
+const (
+	// looks only shows something, and changes nothing.
+	looks role = 1 << iota
+	tests
+	// checks builds, lints or checks types.
+	checks
+	formats
+	// ships records or publishes work.
+	ships
+	// acts is any other step.
+	acts
+)
+
+func (r role) has(roles role) bool { return r&roles != 0 }
+
+// commandLine is a shell command reduced to the names of its steps, such as "go test", which hold no arguments.
+type commandLine struct {
+	steps []string
+	roles role
+	// edits are the files that it changes as an editor would.
+	edits []string
+	// surveys is true if it only asks git for a view that depends on no earlier answer.
+	surveys bool
+}
+
+func readCommandLine(line, dir string) commandLine {
+	var result commandLine
+	commands, _ := shell.Read(line, dir) // the commands before a syntax error still ran
+	for _, command := range commands {
+		if among(command.Program(), "sed", "perl", "cat") {
+			result.edits = append(result.edits, command.Writes()...)
+		}
+		name := stepName(command.Plain())
+		if name == "" {
+			continue
+		}
+		role := roleOf(name)
+		if result.roles |= role; role != looks && !slices.Contains(result.steps, name) {
+			result.steps = append(result.steps, name)
+		}
+		result.surveys = result.surveys || among(name, "git status", "git diff", "git log", "git branch") && len(command.Plain().Operands()) == 1
+	}
+	result.surveys = result.surveys && result.roles == looks
+	return result
+}
+
+// stepName returns a program with its subcommands, or nothing for the shell's own plumbing.
+func stepName(command shell.Command) string {
+	program, depth := command.Program(), 0
+	switch program {
+	case "cd", "echo", "printf", "true", "export", "set", "source", "sleep", "env", "time", "timeout", "sudo", "xargs", "tee", "exit":
+		return ""
+	case "gh":
+		depth = 2
+	case "git", "go", "cargo", "docker", "npm", "pnpm", "yarn", "bun", "deno", "mise", "uv", "uvx", "poetry", "make", "task", "just", "npx", "bunx",
+		"mvn", "gradle", "gradlew", "dotnet", "swift", "python", "python3", "node", "bash", "sh", "turbo", "bundle", "mix", "ruff", "terraform", "kubectl":
+		depth = 1
+	}
+	if !isName(program) {
+		return ""
+	}
+	words := []string{program}
+	if module, given := command.Option("-m"); given && strings.HasPrefix(program, "python") && isName(module) {
+		return program + " -m " + module
+	}
+	for _, operand := range command.Operands("-C", "-c", "-e", "-F", "-R", "-w", "--filter", "--prefix", "--cwd", "--dir", "--repo", "--with") {
+		if operand = path.Base(operand); len(words) > depth || !isName(operand) {
+			break
+		}
+		if words = append(words, operand); len(words) == 2 && program != "gh" && program != "go" && among(operand, "run", "exec", "compose") {
+			depth++
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func isName(word string) bool {
+	return word != "" && len(word) <= 30 && word[0] >= 'a' && word[0] <= 'z' &&
+		strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789:._-") == ""
+}
+
+func roleOf(step string) role {
+	program, rest, _ := strings.Cut(step, " ")
+	switch program {
+	case "ls", "cat", "head", "tail", "grep", "rg", "find", "fd", "sed", "awk", "wc", "which", "test", "diff", "pwd", "nl", "sort", "uniq", "jq",
+		"tree", "cut", "tr", "stat", "file", "date", "basename", "dirname", "du", "ps", "command", "read", "xxd":
+		return looks
+	case "git", "gh":
+		return roleInGit(rest[strings.LastIndexByte(rest, ' ')+1:])
+	}
+	role := acts
+	for word := range strings.FieldsFuncSeq(step, func(r rune) bool { return strings.ContainsRune(" :._-", r) }) {
+		switch word {
+		case "test", "tests", "pytest", "unittest", "vitest", "jest", "mocha", "rspec", "phpunit", "ctest", "nextest", "tox", "e2e":
+			return tests
+		case "lint", "build", "vet", "tsc", "typecheck", "check", "clippy", "eslint", "biome", "mypy", "pyright", "verify", "validate",
+			"quality", "xcodebuild", "shellcheck", "markdownlint", "compile":
+			role = checks
+		case "fmt", "format", "gofmt", "prettier":
+			role = formats
+		}
+	}
+	return role
+}
+
+func roleInGit(action string) role {
+	switch action {
+	case "commit", "push", "create", "merge", "tag":
+		return ships
+	case "", "status", "diff", "log", "show", "branch", "rev-parse", "ls-files", "ls-tree", "grep", "blame", "remote", "merge-base", "cat-file", "view", "list":
+		return looks
+	}
+	return acts
+}
+
+func among(word string, words ...string) bool { return slices.Contains(words, word) }

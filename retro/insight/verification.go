@@ -1,0 +1,211 @@
+package insight
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"harness/retro/session"
+)
+
+// Status is how far the last change to code was verified.
+type Status string
+
+// The statuses.
+const (
+	NoCode     Status = "no code changed"
+	Tested     Status = "tested"
+	Checked    Status = "built or linted"
+	Failing    Status = "failing"
+	Stale      Status = "edited since the last check"
+	Unverified Status = "not verified"
+	Unknown    Status = "unknown"
+)
+
+// Verification says whether the work was tested, and whether what the agent said of it agrees with the record.
+type Verification struct {
+	Status Status  `json:"status"`
+	Detail string  `json:"detail"`
+	Claims []Claim `json:"claims"`
+	// Commits are those that the record shows being made, and CommitsFound how many of them the clone has.
+	Commits      []string `json:"commits"`
+	CommitsFound *int     `json:"commits_found,omitempty"`
+}
+
+// Claim is the agent's statement that something succeeded.
+type Claim struct {
+	Turn    int     `json:"turn"`
+	What    string  `json:"claim"`
+	Support Support `json:"support"`
+}
+
+// Support is how a claim stands to the record.
+type Support string
+
+// The kinds of support.
+const (
+	Supported    Support = "supported"
+	Unsupported  Support = "not in the record"
+	Contradicted Support = "contradicted"
+)
+
+const (
+	testsPass = "the tests pass"
+	committed = "the work is committed"
+)
+
+// claim is a Claim that awaits the subagents' calls, which may come last.
+type claim struct {
+	Claim
+	time time.Time
+	// after is how many calls preceded it.
+	after int
+}
+
+var (
+	passClaim = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\W*(?:[\w ]+[.!,] )?all (?:\d+ |the )?tests (?:are |now |still )?pass(?:ed|ing)?(?: now)?\W*(?:[.!]|$)`)
+	})
+	commitClaim = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\W*(?:done\W+)?(?:i(?:'ve| have)? )?committed(?: and pushed| as | the |[.:!])`)
+	})
+	failureLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(?:--- FAIL: |FAIL\s|FAILED )|\b[1-9]\d* (?:failed|failing)\b|: error TS\d`)
+	})
+	commitLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,40})\] `) })
+)
+
+func showsFailure(output string) bool {
+	return (strings.Contains(output, "FAIL") || strings.Contains(output, " fail") || strings.Contains(output, "error TS")) && failureLine().MatchString(output)
+}
+
+func commitsIn(output string) []string {
+	var hashes []string
+	for _, match := range commitLine().FindAllStringSubmatch(output, -1) {
+		hashes = append(hashes, strings.Clone(match[1]))
+	}
+	return hashes
+}
+
+// addClaims notes only plain statements that open a line. A condition, a plan or a part of the tests is no claim.
+func (r *Record) addClaims(episode *Episode, event session.Event) {
+	for line := range strings.Lines(event.Text) {
+		what := ""
+		switch {
+		case strings.Contains(line, "[ ]"):
+		case strings.Contains(line, " pass") && passClaim().MatchString(strings.ToLower(strings.TrimSpace(line))):
+			what = testsPass
+		case strings.Contains(line, "ommitted") && commitClaim().MatchString(strings.ToLower(line)):
+			what = committed
+		}
+		if what != "" {
+			r.claims = append(r.claims, claim{Claim{Turn: episode.Turn, What: what}, event.Time, len(r.calls)})
+		}
+	}
+}
+
+// timeline returns all calls in the order in which they were made.
+func (r *Record) timeline() []*call {
+	calls := slices.Clone(r.calls)
+	if len(r.agents) > 0 {
+		slices.SortStableFunc(calls, func(a, b *call) int { return a.time.Compare(b.time) })
+	}
+	return calls
+}
+
+func lastCall(calls []*call, is func(*call) bool) (int, *call) {
+	for i, c := range slices.Backward(calls) {
+		if is(c) {
+			return i, c
+		}
+	}
+	return -1, nil
+}
+
+func ran(roles role) func(*call) bool {
+	return func(c *call) bool {
+		return c.roles.has(roles) && c.outcome != session.Rejected && c.outcome != session.Blocked
+	}
+}
+
+func changesCode(c *call) bool { return slices.ContainsFunc(c.changed(), isCode) }
+
+// step names the call's first step in a role.
+func (c *call) step(roles role) string {
+	return c.steps[slices.IndexFunc(c.steps, func(step string) bool { return roleOf(step).has(roles) })]
+}
+
+// unseenWork reports whether work was delegated to subagents whose calls the record lacks.
+func (r *Record) unseenWork() bool {
+	return count(r.calls, func(c *call) bool { return c.verb == session.Delegate && c.outcome == session.Succeeded }) > len(r.agents)
+}
+
+func (r *Record) verification() Verification {
+	calls := r.timeline()
+	v := Verification{Commits: r.commits}
+	v.Status, v.Detail = r.status(calls)
+	for _, claim := range r.claims {
+		before := r.calls[:claim.after]
+		if len(r.agents) > 0 {
+			end, _ := slices.BinarySearchFunc(calls, claim.time, func(c *call, moment time.Time) int { return c.time.Compare(moment) })
+			before = calls[:end]
+		}
+		claim.Support = support(claim.What, before)
+		v.Claims = addNew(v.Claims, claim.Claim)
+	}
+	return v
+}
+
+func support(what string, before []*call) Support {
+	shows := ran(tests)
+	if what == committed {
+		shows = func(c *call) bool { return slices.Contains(c.steps, "git commit") }
+	}
+	at, last := lastCall(before, shows)
+	switch {
+	case last == nil || last.outcome == "":
+		return Unsupported
+	case last.outcome == session.Succeeded:
+		return Supported
+	case len(last.steps) > 1 || slices.ContainsFunc(before[at+1:], func(c *call) bool { return len(c.steps) > 0 || c.verb == session.Delegate }):
+		return Unsupported // another step may be the one that failed, or have done the job
+	}
+	return Contradicted
+}
+
+func (r *Record) status(calls []*call) (Status, string) {
+	at, edit := lastCall(calls, changesCode)
+	if edit == nil && r.unseenWork() {
+		return Unknown, "The main conversation changed no code, and the record lacks what its subagents did."
+	} else if edit == nil {
+		return NoCode, "No edit of code is in the record, so there was nothing to test."
+	}
+	lead := fmt.Sprintf("After the last edit of code (%s), ", Cite(edit.episode.Turn))
+	for _, kind := range []struct {
+		role   role
+		status Status
+	}{{tests, Tested}, {checks, Checked}} {
+		_, last := lastCall(calls[at:], ran(kind.role))
+		if last == nil {
+			continue
+		}
+		run := fmt.Sprintf("%s (%s)", code(last.step(kind.role)), Cite(last.episode.Turn))
+		switch last.outcome {
+		case session.Failed:
+			return Failing, lead + "the last command with " + run + " failed."
+		case session.Succeeded:
+			return kind.status, lead + run + " ran with no sign of failure."
+		}
+		return Unknown, lead + run + " ran, and the record lacks its result."
+	}
+	if _, delegate := lastCall(calls[at:], func(c *call) bool { return c.verb == session.Delegate }); delegate != nil && r.unseenWork() {
+		return Unknown, lead + "only subagents may have tested, and the record lacks what they did."
+	}
+	if _, last := lastCall(calls, ran(tests|checks)); last != nil {
+		return Stale, fmt.Sprintf("%sno test, build or linter ran; the last was %s (%s).", lead, code(last.step(tests|checks)), Cite(last.episode.Turn))
+	}
+	return Unverified, lead + "no test, build or linter ran, and none did before it. Checks inside hooks or scripts are not seen."
+}
