@@ -56,12 +56,17 @@ func (w *retroWorld) say(rules ...string) {
 	w.files.Write(map[string]string{"s1.jsonl": strings.Join(transcript, ""), "lessons.json": `{"lessons":[` + strings.Join(lessons, ",") + `]}`})
 }
 
-func (w *retroWorld) retro(clone *gittest.Repo, login string, env ...string) (string, error) {
-	command := exec.Command("harness", "retro", "--yes", "--transcript", filepath.Join(w.files.Dir, "s1.jsonl"), "--lessons", filepath.Join(w.files.Dir, "lessons.json"))
+func (w *retroWorld) command(clone *gittest.Repo, login string, args ...string) *exec.Cmd {
+	command := exec.Command("harness", args...)
 	command.Dir, command.Env = clone.Dir, os.Environ()
 	for name, value := range w.fake.Env(login) {
 		command.Env = append(command.Env, name+"="+value)
 	}
+	return command
+}
+
+func (w *retroWorld) retro(clone *gittest.Repo, login string, env ...string) (string, error) {
+	command := w.command(clone, login, "retro", "--yes", "--transcript", filepath.Join(w.files.Dir, "s1.jsonl"), "--lessons", filepath.Join(w.files.Dir, "lessons.json"))
 	command.Env = append(command.Env, env...)
 	output, err := command.CombinedOutput()
 	return string(output), err

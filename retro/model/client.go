@@ -50,6 +50,13 @@ type Cost struct {
 	Tokens session.Tokens `json:"tokens"`
 }
 
+// Add adds another cost to c.
+func (c *Cost) Add(other Cost) {
+	c.Calls += other.Calls
+	c.Cached += other.Cached
+	c.Tokens.Add(other.Tokens)
+}
+
 func (c Cost) String() string {
 	text := fmt.Sprintf("%s, %d tokens in, %d out", retro.Count(c.Calls, "model call"), c.Tokens.Total()-c.Tokens.Output, c.Tokens.Output)
 	if c.Cached > 0 {
@@ -81,13 +88,22 @@ func Ask[T Answer](ctx context.Context, c *Client, prompt, schema string) (T, er
 	return answer, fmt.Errorf("%s gave a malformed answer twice: %s", c.Name(), c.summary(malformed))
 }
 
-// remember redacts each string of an answer, and caches the result.
-func remember[T Answer](c *Client, prompt string, answer T) (T, error) {
+// Redact returns an answer as JSON, with each string redacted by itself, so that quotes and escapes hide nothing.
+func Redact(answer Answer, redactor *redact.Redactor) ([]byte, error) {
 	redacted, err := json.Marshal(answer, json.WithMarshalers(json.MarshalToFunc(func(encoder *jsontext.Encoder, text string) error {
-		return encoder.WriteToken(jsontext.String(c.Redactor.Text(text)))
+		return encoder.WriteToken(jsontext.String(redactor.Text(text)))
 	})))
 	if err != nil {
-		return answer, fmt.Errorf("redact the answer: %w", err)
+		return nil, fmt.Errorf("redact the answer: %w", err)
+	}
+	return redacted, nil
+}
+
+// remember redacts an answer, and caches the result.
+func remember[T Answer](c *Client, prompt string, answer T) (T, error) {
+	redacted, err := Redact(answer, c.Redactor)
+	if err != nil {
+		return answer, err
 	}
 	// An answer that was paid for is used even where the state cannot be written, as in a sandbox.
 	_ = c.store(prompt, redacted)

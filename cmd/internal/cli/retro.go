@@ -109,16 +109,24 @@ func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) err
 	// A live agent can answer from its own memory where its session left no transcript.
 	fromContext := errors.Is(err, registry.ErrNotFound) && ref.ID != "" && (c.printPrompt || c.lessons != "")
 	if errors.Is(err, sessions.ErrNone) && !c.printPrompt {
-		// That every session has had its retro is no failure; that there is no session is.
-		if all, _ := sessions.Of(ws.Git.Location); len(all) > 0 {
-			c.con.Progressf("Every session has had its retro; `harness sessions` lists them, and --session runs one again.")
-			return printRetro(c.con, learn.Result{}, nil, c.Options, c.asJSON)
-		}
+		return c.queued(ctx, ws, err)
 	}
 	if err != nil && !fromContext {
 		return err
 	}
 	return c.mine(ctx, ws, learn.Transcript(ref), ref.ID)
+}
+
+// queued proposes what waits for the next retro. That every session has had its own is no failure; that there is
+// neither a session nor a lesson is.
+func (c *retroCommand) queued(ctx context.Context, ws *workspace.Workspace, noSession error) error {
+	result, err := learn.Propose(ctx, ws, nil, c.Options)
+	if all, _ := sessions.Of(ws.Git.Location); len(all) > 0 {
+		c.con.Progressf("Every session has had its retro; `harness sessions` lists them, and --session runs one again.")
+	} else if err == nil && len(result.Deliveries)+len(result.Dropped) == 0 {
+		return noSession
+	}
+	return printRetro(c.con, result, err, c.Options, c.asJSON)
 }
 
 func (c *retroCommand) mine(ctx context.Context, ws *workspace.Workspace, source learn.Source, sessionID string) (err error) {
@@ -162,7 +170,15 @@ func (c *retroCommand) handOver(ws *workspace.Workspace, sessionID string, cause
 	if err != nil {
 		return err
 	}
-	if err := hook.Defer(ws.Git.Location, sessionID, []byte(redactor.Text(string(c.Answer)))); err != nil {
+	answer, err := mining.ReadAnswer(c.Answer, redactor)
+	if err != nil {
+		return err
+	}
+	redacted, err := model.Redact(answer, redactor)
+	if err != nil {
+		return err
+	}
+	if err := hook.Defer(ws.Git.Location, sessionID, redacted); err != nil {
 		return errors.Join(cause, err)
 	}
 	c.con.Progressf("The git folder is read-only here, so the lessons are handed to the next hook call.")
@@ -171,10 +187,13 @@ func (c *retroCommand) handOver(ws *workspace.Workspace, sessionID string, cause
 
 // printRetro prints what a retro did, also when it failed after writing a branch.
 func printRetro(con *console.Console, result learn.Result, err error, options learn.Options, asJSON bool) error {
+	if errors.Is(err, learn.ErrQuit) {
+		defer con.Progressf("Stopped; nothing more is proposed.")
+		if err = nil; len(result.Deliveries) == 0 && !asJSON {
+			return nil
+		}
+	}
 	switch {
-	case errors.Is(err, learn.ErrQuit):
-		con.Progressf("Stopped; nothing more is proposed.")
-		return nil
 	case err != nil && len(result.Deliveries) == 0:
 		return err
 	case asJSON:

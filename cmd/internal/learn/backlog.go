@@ -60,10 +60,16 @@ func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]*mine.Record, 
 		})
 	}
 	err := readers.Wait()
+	silent := 0
 	for i, failure := range failures {
-		if failure != nil && !errors.Is(failure, session.ErrOwn) && !errors.Is(failure, ErrNoHuman) {
+		if errors.Is(failure, ErrNoHuman) {
+			silent++
+		} else if failure != nil && !errors.Is(failure, session.ErrOwn) {
 			r.ws.Console.Progressf("Session %s is left out: %v", refs[i].ID, failure)
 		}
+	}
+	if silent > 0 {
+		r.ws.Console.Progressf("Left out: %s in which %v.", retro.Count(silent, "session"), ErrNoHuman)
 	}
 	return slices.DeleteFunc(records, func(record *mine.Record) bool { return record == nil }), err
 }
@@ -71,10 +77,16 @@ func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]*mine.Record, 
 // workThrough mines every record before it proposes anything, so that what recurs goes first. Each record is
 // saved as it is done, so an interrupted run resumes.
 func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun string) error {
-	if err := errors.Join(r.reviveUnlanded(ctx), r.agreeOnCost(ctx, records, noun)); err != nil {
-		return err
-	}
+	r.ws.Console.Progressf("%s to mine.", retro.Count(len(records), noun))
+	agreed := false
 	for i, record := range records {
+		// A prompt lists the lessons of the records before it, so only now can it be looked up in the cache.
+		if !agreed {
+			var err error
+			if agreed, err = r.agreeOnCost(ctx, records[i:], noun); err != nil {
+				return err
+			}
+		}
 		if err := r.queueLessonsOf(ctx, record); err != nil {
 			return err
 		}
@@ -89,34 +101,31 @@ func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun stri
 	return nil
 }
 
-func (r *run) agreeOnCost(ctx context.Context, records []*mine.Record, noun string) error {
+// agreeOnCost settles what the records may cost, unless the first of them is free.
+func (r *run) agreeOnCost(ctx context.Context, records []*mine.Record, noun string) (settled bool, err error) {
 	var total model.Cost
 	known := r.known(ctx)
 	for _, record := range records {
 		options, err := r.miningOptions(record.Ref)
 		if err != nil {
-			return err
+			return false, err
 		}
 		cost, err := mining.Estimate(record, known, options)
-		if err != nil {
-			return err
+		if total.Add(cost); err != nil || total.Calls == 0 {
+			return false, err
 		}
-		total.Calls += cost.Calls
-		total.Tokens.Add(cost.Tokens)
 	}
-	if total.Calls == 0 {
-		r.ws.Console.Progressf("%s to mine, with no model call.", retro.Count(len(records), noun))
-		return nil
-	}
-	r.ws.Console.Progressf("%s to mine: %s with about %d input tokens, and one more call to audit each pull request.",
+	r.ws.Console.Progressf("Mining %s takes %s with about %d input tokens, and one more call audits each pull request.",
 		retro.Count(len(records), noun), retro.Count(total.Calls, "model call"), total.Tokens.Input)
 	switch {
-	case r.Yes || r.confirm("Go on?"):
-		return nil
-	case r.ws.Console.Interactive:
-		return ErrQuit
+	case r.Yes:
+	case !r.ws.Console.Interactive:
+		r.ws.Console.Progressf("No model is called without --yes, so this is what the embedded miner finds; add --dry-run --yes to see the model's plan.")
+		r.Options.Miner, r.clients = mining.Embedded, nil
+	case !r.confirm("Go on?"):
+		return false, ErrQuit
 	}
-	return errors.New("no model was called; pass --yes to spend that, or --miner embedded to spend nothing")
+	return true, nil
 }
 
 func (r *run) queueLessonsOf(ctx context.Context, record *mine.Record) error {

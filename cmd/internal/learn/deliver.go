@@ -34,7 +34,7 @@ func (r *run) deliver(ctx context.Context, planner *plan.Planner, p plan.Plan) e
 	for _, part := range r.split(p) {
 		err := r.deliverPart(ctx, planner, part)
 		if errors.Is(err, gitops.ErrWorkflowScope) {
-			err = r.deliverWithoutWorkflows(ctx, planner, p, part, err)
+			err = r.deliverWithoutWorkflows(ctx, planner, p, part)
 		}
 		if err != nil {
 			return err
@@ -43,16 +43,14 @@ func (r *run) deliver(ctx context.Context, planner *plan.Planner, p plan.Plan) e
 	return nil
 }
 
-func (r *run) deliverWithoutWorkflows(ctx context.Context, planner *plan.Planner, p plan.Plan, refused part, cause error) error {
+// deliverWithoutWorkflows queues the lessons that the token may not push, so that they hold up no others.
+func (r *run) deliverWithoutWorkflows(ctx context.Context, planner *plan.Planner, p plan.Plan, refused part) error {
 	r.Deliveries = r.Deliveries[:len(r.Deliveries)-1]
 	for _, item := range p.Items {
 		if slices.ContainsFunc(item.Paths(), func(path string) bool { return strings.HasPrefix(path, ".github/workflows/") }) {
 			r.queue(item.Lesson, gitops.ErrWorkflowScope.Error()+"; the lesson is queued for the next retro")
 			refused.lessons = slices.DeleteFunc(refused.lessons, func(l retro.Lesson) bool { return l.ID == item.Lesson.ID })
 		}
-	}
-	if len(refused.lessons) == 0 {
-		return cause
 	}
 	return r.deliverPart(ctx, planner, refused)
 }
@@ -89,9 +87,11 @@ func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, part part)
 	body, bodyErr := proposal.Body()
 	delivery.Title, delivery.Body = proposal.Title(), provenance.WithoutMarker(body)
 	r.Deliveries = append(r.Deliveries, delivery)
-	if delivery.PullRequest != "" {
-		for _, lesson := range p.Lessons() {
+	for _, lesson := range p.Lessons() {
+		if delivery.PullRequest != "" {
 			r.memory.note(lesson, ledger.Proposed, "it was proposed in "+delivery.PullRequest)
+		} else if r.Preview || delivery.Branch != "" {
+			r.memory.note(lesson, ledger.Waiting, unpublished)
 		}
 	}
 	return errors.Join(err, bodyErr)
@@ -156,6 +156,7 @@ func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, d
 	}
 	pull, err := proposal.Open(ctx, r.ws, r.hub, draft)
 	if errors.Is(err, gitops.ErrWorkflowScope) {
+		delivery.Branch = ""
 		return errors.Join(err, draft.Discard(ctx, r.ws))
 	} else if err != nil {
 		return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", err, draft.Branch)

@@ -90,6 +90,8 @@ type run struct {
 	// sessions are those mined so far, and clients the models that read them.
 	sessions []session.Ref
 	clients  []*model.Client
+	// failures counts, by host, the sessions in a row for which the model gave no answer.
+	failures map[string]int
 	rules    func() []mine.Rule
 	consent  func() bool
 	unlock   func()
@@ -98,7 +100,7 @@ type run struct {
 // start takes the retro lock and learns what has been proposed before. Call finish when done.
 func start(ctx context.Context, ws *workspace.Workspace, options Options) (*run, error) {
 	go func() { _, _ = ws.Redactor() }() // it loads while git answers; whoever needs it first gets its error
-	r := &run{Options: options, ws: ws, unlock: func() {}}
+	r := &run{Options: options, ws: ws, unlock: func() {}, failures: map[string]int{}}
 	r.Preview = options.DryRun || !options.Yes && !ws.Console.Interactive
 	r.consent = sync.OnceValue(r.mayRunCode)
 	r.rules = sync.OnceValue(r.writtenRules)
@@ -126,9 +128,7 @@ func start(ctx context.Context, ws *workspace.Workspace, options Options) (*run,
 func (r *run) finish(err error) (Result, error) {
 	r.unlock()
 	for _, client := range r.clients {
-		r.Cost.Calls += client.Cost.Calls
-		r.Cost.Cached += client.Cost.Cached
-		r.Cost.Tokens.Add(client.Cost.Tokens)
+		r.Cost.Add(client.Cost)
 	}
 	r.Dropped = r.lastWords()
 	return r.Result, err
@@ -186,7 +186,7 @@ func (r *run) confirm(question string) bool {
 	return yes && err == nil
 }
 
-// Propose takes lessons that are already mined to a pull request.
+// Propose takes lessons that are already mined, and those that are queued, to a pull request.
 func Propose(ctx context.Context, ws *workspace.Workspace, lessons []retro.Lesson, options Options) (Result, error) {
 	r, err := start(ctx, ws, options)
 	if err != nil {

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -41,7 +42,7 @@ func (r *run) recall(ctx context.Context) (err error) {
 	if m.drafts, err = publish.Drafts(ctx, r.ws); err != nil {
 		return err
 	}
-	return r.finishEarlier(ctx)
+	return errors.Join(r.finishEarlier(ctx), r.reviveUnlanded(ctx))
 }
 
 // refresh asks GitHub for its proposals. Without an answer nothing may be published, since it could be a duplicate.
@@ -57,7 +58,7 @@ func (r *run) refresh(ctx context.Context) {
 // finishEarlier completes what a crash cut short after GitHub had taken it, and forgets the drafts that have since
 // been published or merged.
 func (r *run) finishEarlier(ctx context.Context) error {
-	m, writes := &r.memory, r.hub != nil && r.Yes && !r.Preview
+	m, writes := &r.memory, r.hub != nil && !r.Preview
 	for i, open := range m.proposals {
 		if !writes || !open.Own || open.State != github.Open || !open.Unfinished() {
 			continue

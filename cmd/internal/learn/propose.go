@@ -7,13 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"harness/cmd/internal/mining"
 	"harness/cmd/internal/plan"
 	"harness/cmd/internal/proposals"
 	"harness/cmd/internal/workspace"
 	"harness/gitops/github"
 	"harness/retro"
+	"harness/retro/host/registry"
 	"harness/retro/ledger"
+	"harness/retro/model"
 	"harness/retro/provenance"
+	"harness/retro/session"
 	"harness/route"
 )
 
@@ -32,9 +36,9 @@ func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	if p, err = r.respectCap(ctx, planner, p); err != nil {
 		return err
 	}
-	if len(r.clients) > 0 {
+	if client := r.auditor(p); client != nil {
 		// A plan that no model could audit still goes to people, and says so.
-		if p, err = planner.Audit(ctx, r.clients[len(r.clients)-1], p, r.rules()); err != nil {
+		if p, err = planner.Audit(ctx, client, p, r.rules()); err != nil {
 			r.ws.Console.Progressf("No model audited the plan: %v", err)
 		}
 	}
@@ -45,13 +49,38 @@ func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	}
 	r.noteDropped(lessons, p.Dropped)
 	for _, lesson := range p.Lessons() {
-		r.memory.note(lesson, ledger.Waiting, "it has no pull request yet")
+		// No session brings a queued lesson back, so it stays queued until a branch holds it.
+		if earlier, _ := r.memory.candidate(lesson); earlier.Status != ledger.Queued {
+			r.memory.note(lesson, ledger.Waiting, unpublished)
+		}
 	}
 	if err := r.save(); err != nil {
 		return err
 	}
 	err = r.deliver(ctx, planner, p)
 	return errors.Join(err, r.save(), r.offerPersonal(ctx))
+}
+
+const unpublished = "it has no pull request yet"
+
+// auditor returns the model that mined last or, if the plan comes from the queue alone, the one that may read the
+// session of its first lesson.
+func (r *run) auditor(p plan.Plan) *model.Client {
+	if len(r.sessions) == 0 && len(r.clients) == 0 && len(p.Items) > 0 && !r.inPersonalRepo {
+		var ref session.Ref
+		if ids := p.Items[0].Lesson.Sessions(); len(ids) > 0 {
+			ref, _ = registry.Find(ids[0]) // without it, only a miner that the person chose will do
+		}
+		if options, err := r.miningOptions(ref); err == nil && r.Answer == nil {
+			if client, err := mining.NewClient(ref, options); err == nil && client != nil {
+				r.clients = append(r.clients, client)
+			}
+		}
+	}
+	if len(r.clients) == 0 {
+		return nil
+	}
+	return r.clients[len(r.clients)-1]
 }
 
 func (r *run) planner(base workspace.Base, lessons []retro.Lesson) (*plan.Planner, error) {

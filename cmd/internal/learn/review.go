@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"harness/cmd/internal/plan"
@@ -35,7 +36,9 @@ func (r *run) review(ctx context.Context, planner *plan.Planner, p plan.Plan) (p
 			const reason = "you dropped it"
 			r.Dropped = append(r.Dropped, item.Lesson.Drop(reason))
 			r.memory.note(item.Lesson, ledger.Declined, reason)
-			p, err = planner.Redo(ctx, p, append(lessons[:at], lessons[at+1:]...))
+			if err = r.save(); err == nil {
+				p, err = planner.Redo(ctx, p, slices.Delete(lessons, at, at+1))
+			}
 		case "q", "quit":
 			err = ErrQuit
 		}

@@ -75,15 +75,23 @@ func (r *run) objection(lesson retro.Lesson, earlier ledger.Candidate) string {
 	case lesson.Tentative:
 		return "the miner is unsure of it or of its wording; it waits for a model or a clearer statement"
 	case !r.inPersonalRepo && r.isPersonal(lesson):
-		r.Personal = append(r.Personal, lesson)
+		if !slices.ContainsFunc(r.Personal, lesson.Matches) {
+			r.Personal = append(r.Personal, lesson)
+		}
 		return "scope: it belongs in your own instructions or skills, not in the shared repository"
-	case strings.HasPrefix(earlier.Reason, plan.CapReason) && earlier.Status == ledger.Waiting && len(earlier.Lesson.Evidence) == len(lesson.Evidence):
-		// Otherwise running again would propose the next three.
+	case awaitsRecurrence(earlier) && len(earlier.Lesson.Evidence) == len(lesson.Evidence):
 		return earlier.Reason
 	case r.Background && !seenByPerson(lesson):
 		return "it rests on commands that you have not seen; run `harness retro --session " + r.sessionID + "` to review it"
 	}
 	return ""
+}
+
+// awaitsRecurrence reports whether only new evidence brings a candidate back. Otherwise running again would propose
+// the next three, or ask the auditor until it agrees.
+func awaitsRecurrence(candidate ledger.Candidate) bool {
+	return candidate.Status == ledger.Waiting &&
+		(strings.HasPrefix(candidate.Reason, plan.CapReason) || strings.HasPrefix(candidate.Reason, plan.RejectReason))
 }
 
 func (r *run) isPersonal(lesson retro.Lesson) bool {

@@ -55,9 +55,6 @@ func (r *run) retro(ctx context.Context, record *mine.Record) error {
 	if record.Ref.Path != "" {
 		r.ws.Console.Progressf("Read %s session %s: %s in %s.", record.Ref.Host, record.Ref.ID, retro.Count(record.Turns(), "human message"), sessions.Covered(r.Coverage))
 	}
-	if err := r.reviveUnlanded(ctx); err != nil {
-		return err
-	}
 	lessons, done, err := r.mine(ctx, record)
 	if err != nil {
 		return err
@@ -97,7 +94,11 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 	if outcome.Client != nil {
 		r.clients = append(r.clients, outcome.Client)
 	}
-	r.awaitOwnEdits(record, outcome.Lessons)
+	if outcome.Open {
+		r.failures[record.Ref.Host]++
+	} else if outcome.Client != nil && outcome.Client.Cost.Calls > 0 {
+		r.failures[record.Ref.Host] = 0
+	}
 	lessons := outcome.Lessons
 	if options.After > 0 {
 		// The turns that a model has read are not read again; what it found there is in the ledger.
@@ -107,6 +108,7 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 			}
 		}
 	}
+	r.awaitOwnEdits(record, lessons)
 	return lessons, ledger.Retro{
 		Host: record.Ref.Host, Session: record.Ref.ID, Time: time.Now(), Turns: record.Turns(), Size: record.Ref.Size,
 		Miner: outcome.Miner, Open: outcome.Open,
@@ -114,7 +116,10 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 }
 
 func (r *run) miningOptions(ref session.Ref) (mining.Options, error) {
-	options := mining.Options{Miner: r.Options.Miner, Answer: r.Answer, Background: r.Background, Personal: r.ws.Personal, State: r.ws.State}
+	options := mining.Options{
+		Miner: r.Options.Miner, Answer: r.Answer, Background: r.Background, Failures: r.failures[ref.Host],
+		Personal: r.ws.Personal, State: r.ws.State,
+	}
 	var err error
 	if options.Redactor, err = r.ws.Redactor(); err != nil || r.Answer != nil {
 		return options, err

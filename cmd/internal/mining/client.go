@@ -30,8 +30,11 @@ type unavailable struct {
 	lasting bool
 }
 
-// newClient returns the model that may read the session, or nil for the embedded miner.
-func newClient(ref session.Ref, options Options) (*model.Client, error) {
+// maxFailures keeps a backlog from waiting out a time-out on each of hundreds of sessions.
+const maxFailures = 3
+
+// NewClient returns the model that may read the session, or nil for the embedded miner.
+func NewClient(ref session.Ref, options Options) (*model.Client, error) {
 	name := options.miner()
 	if !slices.Contains(Miners(), name) {
 		return nil, fmt.Errorf("unknown miner %q; use one of %s", name, strings.Join(Miners(), ", "))
@@ -42,6 +45,9 @@ func newClient(ref session.Ref, options Options) (*model.Client, error) {
 	backend, err := newBackend(name, ref, options)
 	if err != nil {
 		return nil, err
+	}
+	if options.Failures >= maxFailures {
+		return nil, unavailable{error: fmt.Errorf("%s failed for %d sessions in a row", backend.Name(), maxFailures)}
 	}
 	limits := options.Personal.Model
 	return &model.Client{

@@ -36,7 +36,9 @@ type Options struct {
 	// Background is true if no person is waiting; such calls count against the daily cap.
 	Background bool
 	// After is the last turn that an earlier retro has mined.
-	After    int
+	After int
+	// Failures counts the sessions in a row, in this run, for which the model gave no answer.
+	Failures int
 	Personal config.Personal
 	State    state.Dir
 	Redactor *redact.Redactor
@@ -59,7 +61,7 @@ type Outcome struct {
 
 // Run mines a record. If a model is missing or fails, the embedded miner takes over and a note says so.
 func Run(ctx context.Context, record *mine.Record, known mine.Known, options Options) (Outcome, error) {
-	client, err := newClient(record.Ref, options)
+	client, err := NewClient(record.Ref, options)
 	missing, isMissing := errors.AsType[unavailable](err)
 	if err != nil && !isMissing {
 		return Outcome{}, err
@@ -96,11 +98,20 @@ func (o *Outcome) fallBack(cause error, open bool) {
 	o.Client, o.Open, o.Notes = nil, open, append(o.Notes, note)
 }
 
-func (o Outcome) supplied(record *mine.Record, known mine.Known, options Options) (Outcome, error) {
-	answer, err := model.Decode[mine.Answer](options.Answer)
+// ReadAnswer decodes an answer that was handed in.
+func ReadAnswer(content []byte, redactor *redact.Redactor) (mine.Answer, error) {
+	answer, err := model.Decode[mine.Answer](content)
 	if err != nil {
-		return Outcome{}, fmt.Errorf("read the lessons: %s\n"+`Give {"lessons":[{"rule":"…","quote":"…","target":"agents"}]}; --print-prompt shows every field`,
-			options.Redactor.Text(err.Error()))
+		return answer, fmt.Errorf("read the lessons: %s\n"+`Give {"lessons":[{"rule":"…","quote":"…","target":"agents"}]}; --print-prompt shows every field`,
+			redactor.Text(err.Error()))
+	}
+	return answer, nil
+}
+
+func (o Outcome) supplied(record *mine.Record, known mine.Known, options Options) (Outcome, error) {
+	answer, err := ReadAnswer(options.Answer, options.Redactor)
+	if err != nil {
+		return Outcome{}, err
 	}
 	// Whoever hands in an answer has not asked for a model call, unless they named a miner or agreed to background work.
 	if options.miner() == Auto && !options.Background {
@@ -138,7 +149,7 @@ func Prompt(record *mine.Record, known mine.Known) string {
 // Estimate returns the calls and input tokens that Run would spend on the miner, without calling it.
 func Estimate(record *mine.Record, known mine.Known, options Options) (model.Cost, error) {
 	var cost model.Cost
-	client, err := newClient(record.Ref, options)
+	client, err := NewClient(record.Ref, options)
 	if _, isMissing := errors.AsType[unavailable](err); isMissing {
 		return cost, nil
 	} else if client == nil {

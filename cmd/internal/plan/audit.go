@@ -14,6 +14,9 @@ import (
 	"harness/route"
 )
 
+// RejectReason starts the reason of a lesson that the auditor rejected.
+const RejectReason = "the auditor rejected it"
+
 // Audit has a model judge the plan, and returns it without what was rejected and with what was revised.
 func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan, rules []mine.Rule) (Plan, error) {
 	if !slices.ContainsFunc(plan.Items, func(item Item) bool {
@@ -34,7 +37,7 @@ func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan, ru
 		lesson := plan.Items[i].Lesson
 		switch judgement.Verdict.Decision {
 		case provenance.Reject:
-			plan.Dropped = append(plan.Dropped, lesson.Drop("the auditor rejected it: "+strings.Join(judgement.Verdict.Reasons, ", ")))
+			plan.Dropped = append(plan.Dropped, lesson.Drop(strings.TrimSuffix(RejectReason+": "+strings.Join(judgement.Verdict.Reasons, ", "), ": ")))
 			continue
 		case provenance.Revise:
 			lesson = lesson.Reworded(judgement.Rule)
