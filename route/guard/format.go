@@ -66,8 +66,14 @@ func (g Guard) Message() string {
 	return message
 }
 
+const maxBytes = 1 << 20
+
 // Load reads the guards of a repository. Without File there are none.
 func Load(repo fs.FS) (Set, error) {
+	// A hook reads it before each tool call, and a link to a device would never end.
+	if info, err := fs.Stat(repo, File); err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
+		return Set{}, errors.New(File + " is not a plain file of at most 1 MiB")
+	}
 	content, err := fs.ReadFile(repo, File)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Set{}, err

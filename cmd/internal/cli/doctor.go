@@ -5,7 +5,6 @@ import (
 
 	"harness/cmd/internal/console"
 	"harness/cmd/internal/doctor"
-	"harness/cmd/internal/workspace"
 )
 
 func init() { register(newDoctorCommand) }
@@ -20,12 +19,7 @@ It calls no model. The exit status is 1 if a check fails; warnings do not count.
 		Example: "  harness doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ws, err := workspace.Open(command.Context(), ".", con)
-			if err != nil {
-				return err
-			}
-			defer ws.Close()
-			report, err := doctor.Examine(command.Context(), ws)
+			report, err := doctor.Examine(command.Context(), con)
 			if err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/cmd/internal/config"
 	"harness/cmd/internal/mining"
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/setup"
@@ -65,7 +66,7 @@ func (e *exam) hooks(agent host.Hooked, installed setup.Installation) Check {
 	case !installed.Complete:
 		return failure(again, fmt.Errorf("the hooks in %s are incomplete or out of date", installed.File))
 	case installed.Off != "":
-		return failure("change "+installed.Off+" in "+installed.File, fmt.Errorf("%s turns all hooks off", installed.Off))
+		return failure("change "+installed.Off, fmt.Errorf("%s turns all hooks off", installed.Off))
 	case called:
 		return passed("%s, last called %s", installed.File, last.Local().Format(timeLayout))
 	case agent.Hooks().Approval != "":
@@ -92,7 +93,8 @@ func history(agent host.Hooked, refs []session.Ref) Check {
 func (e *exam) miner(hostName string) Check {
 	miner, err := mining.Ready(hostName, e.Personal)
 	if err != nil {
-		return warning("use the /retro skill, or choose a miner as in docs/miners.md", "only plainly stated rules are found: %s", retro.OneLine(err.Error()))
+		settings, _ := config.PersonalFile()
+		return warning("put the agent's program on the PATH, or choose a miner in "+settings+"; the /retro skill needs neither", "only plainly stated rules are found: %s", retro.OneLine(err.Error()))
 	}
 	return passed("%s", miner)
 }

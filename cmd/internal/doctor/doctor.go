@@ -19,6 +19,7 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/gitops/github"
 	"harness/retro"
+	"harness/retro/ledger"
 	"harness/retro/shell"
 	"harness/route"
 	"harness/route/guard"
@@ -93,7 +94,18 @@ type exam struct {
 }
 
 // Examine runs the checks. It calls no model, and changes nothing in the repository or on GitHub.
-func Examine(ctx context.Context, ws *workspace.Workspace) (Report, error) {
+func Examine(ctx context.Context, con *console.Console) (Report, error) {
+	if _, err := config.LoadPersonal(); err != nil {
+		file, _ := config.PersonalFile()
+		var e exam
+		e.add("", "settings", failure("correct "+file+"; until then no retro runs, and nothing else can be checked", err))
+		return e.Report, nil
+	}
+	ws, err := workspace.Open(ctx, ".", con)
+	if err != nil {
+		return Report{}, err
+	}
+	defer ws.Close()
 	tree, err := ws.Git.WorkTree(ctx)
 	if err != nil {
 		return Report{}, err
@@ -185,8 +197,10 @@ func (e *exam) github(ctx context.Context) Check {
 
 func (e *exam) background() []Check {
 	var err error
-	if e.activity, err = hook.ReadActivity(e.State); err != nil {
-		return []Check{failure("make "+string(e.State)+" writable", err)}
+	if e.activity, err = hook.ReadActivity(e.State); errors.Is(err, ledger.ErrNewerFormat) {
+		return []Check{failure("upgrade harness", err)}
+	} else if err != nil {
+		return []Check{failure("make "+string(e.State)+" a folder that you can write to", err)}
 	} else if len(e.activity.Failures) == 0 {
 		return []Check{passed("no failure in the last week")}
 	}

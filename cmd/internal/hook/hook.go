@@ -2,7 +2,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,12 +10,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"harness/cmd/internal/state"
 	"harness/gitops"
 	"harness/retro/host"
+	"harness/retro/session"
 )
 
 // Options are what init wrote on the hook's command line.
@@ -27,8 +25,6 @@ type Options struct {
 	Clone string
 }
 
-const maxPayloadBytes = 32 << 20
-
 // call is one hook call.
 type call struct {
 	host.Payload
@@ -36,25 +32,27 @@ type call struct {
 	moment   host.Moment
 	location gitops.Location
 	state    state.Dir
+	// ref is the transcript that the payload names, and refErr why that cannot be read.
+	ref    session.Ref
+	refErr error
 }
 
 // Run answers one call with nothing, or with one JSON object. A failure is recorded, for the person to be told
 // and for doctor; the error is one that could not be recorded.
 func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
-	var c call
-	text := transform.NewReader(io.LimitReader(in, maxPayloadBytes), unicode.BOMOverride(transform.Nop))
-	err := json.UnmarshalRead(text, &c.Payload, jsontext.AllowInvalidUTF8(true))
+	payload, err := readPayload(in)
 	if os.Getenv(host.NestedEnv) != "" {
 		return nil
 	}
-	if err != nil {
-		c.Payload, err = host.Payload{}, fmt.Errorf("read the agent's payload: %w", err)
+	c := call{Payload: payload}
+	if err == nil {
+		c.agent, c.moment, err = identify(options.Host, payload)
 	}
 	if !c.locate() || options.Clone != "" && options.Clone != c.location.CommonDir {
 		return err
 	}
 	if err == nil {
-		err = recovering(func() error { return c.answer(ctx, options.Host, out) })
+		err = recovering(func() error { return c.answer(ctx, out) })
 	}
 	if err != nil {
 		return record(c.state, "a hook failed", err)
@@ -64,22 +62,22 @@ func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) erro
 
 // locate reports whether the agent works in a repository.
 func (c *call) locate() bool {
-	c.Session = cmp.Or(c.Session, c.Conversation)
-	if c.Dir == "" && len(c.WorkspaceRoots) > 0 {
-		c.Dir = c.WorkspaceRoots[0]
-	}
 	var err error
 	if c.Dir, err = gitops.RealPath(".", c.Dir); err == nil {
 		c.location, err = gitops.Locate(c.Dir)
+	}
+	if err == nil && (c.moment == host.TurnEnd || c.moment == host.SessionEnd) {
+		c.refErr = recovering(c.openTranscript)
+		// A session belongs to the clone that it began in, though the agent has moved to a submodule or another clone.
+		if home, err := gitops.Locate(c.ref.Dir); c.ref.Dir != "" && err == nil && home.CommonDir != c.location.CommonDir {
+			c.location = home
+		}
 	}
 	c.state = state.In(c.location.CommonDir)
 	return err == nil
 }
 
-func (c *call) answer(ctx context.Context, named string, out io.Writer) (err error) {
-	if c.agent, c.moment, err = identify(named, c.Payload); err != nil {
-		return err
-	}
+func (c *call) answer(ctx context.Context, out io.Writer) (err error) {
 	var reply host.Reply
 	switch c.moment {
 	case host.BeforeTool:

@@ -211,6 +211,9 @@ func TestStateHoldsNoText(t *testing.T) {
 	c := newClone(t, state.Nudge, map[string]string{".harness/guards.yaml": guards})
 	wantReply(t, c.turn("a", request, lesson), "lesson")
 	wantReply(t, c.fire("PreToolUse", "a", `"tool_name":"Bash","tool_input":{"command":"npm i"}`), "deny")
+	t.Chdir(c.Dir)
+	wantReply(t, c.send(Options{}, `{"tool_input":{"npm i":"\unpm i"}}`), "")
+	wantReply(t, c.fire("Stop", strings.Repeat("npm ", 100)), "")
 	must(t, fs.WalkDir(os.DirFS(string(c.state)), ".", func(name string, _ fs.DirEntry, err error) error {
 		if content, _ := os.ReadFile(c.state.Path(name)); strings.Contains(string(content), "npm") {
 			t.Errorf("%s holds the person's or the agent's words: %s", name, content)
@@ -239,6 +242,10 @@ func TestFailureIsLoggedAndToldOnce(t *testing.T) {
 		"--host":       func(c *clone) { wantReply(c.t, c.send(Options{Host: "clod"}, `{}`), "") },
 		"unknown form": func(c *clone) { c.append("b", "no JSON\n"); wantReply(c.t, c.fire("SessionEnd", "b"), "") },
 		"damaged":      func(c *clone) { _ = os.WriteFile(c.state.Path(storeFile), []byte("{"), 0o600) },
+		"not a plain file": func(c *clone) {
+			c.Write(map[string]string{".harness/guards.yaml": strings.Repeat("#\n", 1<<20)})
+			wantReply(c.t, c.fire("PreToolUse", "a", `"tool_name":"Bash","tool_input":{"command":"ls"}`), "")
+		},
 		"guards.yaml": func(c *clone) {
 			c.Write(map[string]string{".harness/guards.yaml": "guards: ["})
 			wantReply(c.t, c.fire("PreToolUse", "a", `"tool_name":"Bash","tool_input":{"command":"ls"}`), "")
@@ -287,6 +294,16 @@ func TestCallsThatAreNoneOfItsBusiness(t *testing.T) {
 	}
 }
 
+func TestSessionStaysWithTheCloneThatItBeganIn(t *testing.T) {
+	c := newClone(t, state.Gate, nil)
+	c.Git("init", "--quiet", "vendored")
+	c.append("a", c.row("a", request)+c.row("a", lesson))
+	wantReply(t, c.fire("Stop", "a", `"cwd":`+quoted(filepath.Join(c.Dir, "vendored"))), `"block"`)
+	if _, err := os.Stat(filepath.Join(c.Dir, "vendored", ".git", "harness")); err == nil {
+		t.Error("the nested clone has a record of the session")
+	}
+}
+
 func TestHandoverIsNotConsent(t *testing.T) {
 	const answer = `{"lessons":[]}`
 	for mode, want := range map[state.Mode]string{state.Nudge: "harness retro --session a --lessons", state.Auto: ""} {
@@ -305,6 +322,10 @@ func TestHandoverIsNotConsent(t *testing.T) {
 		}
 		if kept, _ := os.ReadFile(answerPath(c.state, "a")); string(kept) != answer {
 			t.Errorf("kept %q", kept)
+		}
+		c.drain("", nil)
+		if _, err := os.Stat(answerPath(c.state, "a")); (err == nil) == (mode == state.Auto) {
+			t.Errorf("%s: the answer must be kept until it is used, and no longer: %v", mode, err)
 		}
 		if left, _ := filepath.Glob(filepath.Join(c.Dir, ".harness*")); len(left) > 0 {
 			t.Errorf("left in the checkout: %v", left)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -48,8 +50,7 @@ func (c *call) pause() (reply host.Reply, err error) {
 		work = p.mode == state.Auto && (c.moment == host.SessionEnd || s.due(p.limits.Idle) != nil)
 	})
 	if err != nil {
-		// What cannot be recorded as said would be said on every turn.
-		return host.Reply{}, err
+		return c.lament(), err
 	}
 	if work {
 		err = startWorker(c.location)
@@ -57,10 +58,28 @@ func (c *call) pause() (reply host.Reply, err error) {
 	return reply, err
 }
 
+// lament tells that the clone's records cannot be kept. That it has been told is kept in the person's cache folder
+// instead, since what cannot be recorded as said would be said on every turn.
+func (c *call) lament() (reply host.Reply) {
+	cache, err := os.UserCacheDir()
+	if err != nil || c.moment != host.TurnEnd {
+		return reply
+	}
+	if update(state.Dir(filepath.Join(cache, "harness")), func(s *store) {
+		s.fail("no lesson will be noticed", fmt.Errorf("the hooks cannot use %s", c.state))
+		reply = pause{store: s}.reply(host.Reply{})
+	}) != nil {
+		return host.Reply{}
+	}
+	return reply
+}
+
 // observe brings the session's record up to date, and returns what the mode has to say about it.
 func (p pause) observe() (host.Reply, error) {
 	w := p.watch(p.Session)
-	w.Seen = time.Now()
+	if p.moment == host.TurnEnd {
+		w.Seen = time.Now()
+	}
 	ref, err := p.transcript(w.Ref)
 	if err != nil || ref.Path == "" {
 		return host.Reply{}, err

@@ -69,7 +69,7 @@ func (q queue) work(ctx context.Context) error {
 			break
 		}
 		line, failure := attempt(ctx, func(ctx context.Context) (string, error) { return q.retro(ctx, *taken) })
-		if err := update(q.state, func(s *store) { s.settle(taken, line, failure) }); err != nil {
+		if err := update(q.state, func(s *store) { q.settle(s, taken, line, failure) }); err != nil {
 			return err
 		}
 	}
@@ -118,10 +118,11 @@ func attempt(ctx context.Context, work func(context.Context) (string, error)) (l
 }
 
 // settle ends a job, unless it failed or a hook has asked for a new one meanwhile.
-func (s *store) settle(taken *watch, line string, failure error) {
+func (q queue) settle(s *store, taken *watch, line string, failure error) {
 	s.report(line, "the background retro failed", failure, taken.retroCommand())
 	if w := s.watch(taken.ID); failure == nil && w.Job != nil && w.Job.Attempts > 0 {
 		w.Job = nil
+		_ = os.Remove(answerPath(q.state, w.ID)) // most sessions have none
 	}
 }
 

@@ -16,30 +16,40 @@ const (
 	peekBytes = 256 << 10
 )
 
-// news is what the person has written since the last call.
+// faintScore is far below the score of a likely lesson, and above that of most plain requests.
+const faintScore = 0.05
+
+// news is what the person has written in a part of a session.
 type news struct {
 	messages, corrections int
-	// lesson is true for a likely lesson or a request to remember.
-	lesson bool
+	// lesson is true for a likely lesson or a request to remember, and faint for anything like one.
+	lesson, faint bool
 }
 
-// transcript finds the session's record. It need not have one: an agent can be told to save nothing.
+// worthMining reports whether to spend one of the day's model calls. A model finds lessons that the classifier
+// misses, so only a message or two with no sign of push-back or of a rule are passed over.
+func (n news) worthMining() bool { return n.lesson || n.faint || n.corrections > 0 || n.messages > 2 }
+
+// openTranscript sets ref. There need be none: an agent can be told to save nothing.
+func (c *call) openTranscript() (err error) {
+	if info, _ := os.Stat(c.Transcript); info != nil && info.Size() > 0 && !c.agent.Hooks().ByID {
+		c.ref, err = registry.Open(c.Transcript, c.Session)
+	}
+	return err
+}
+
+// transcript returns the session's record, given the one that earlier calls found.
 func (c *call) transcript(known session.Ref) (session.Ref, error) {
-	byID := c.agent.Hooks().ByID
-	if known.Path != "" && (byID || c.Transcript == "" || c.Transcript == known.Path) {
+	if c.ref.Path != "" || c.refErr != nil {
+		return c.ref, c.refErr
+	} else if known.Path != "" || !c.agent.Hooks().ByID {
 		return known, nil
 	}
-	if byID {
-		refs, err := c.agent.Discover(host.Filter{Keep: host.Anywhere, IDHint: c.Session})
-		if i := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == c.Session }); i >= 0 {
-			return refs[i], nil
-		}
-		return known, err
+	refs, err := c.agent.Discover(host.Filter{Keep: host.Anywhere, IDHint: c.Session})
+	if i := slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == c.Session }); i >= 0 {
+		return refs[i], nil
 	}
-	if info, _ := os.Stat(c.Transcript); info == nil || info.Size() == 0 {
-		return known, nil
-	}
-	return registry.Open(c.Transcript, c.Session)
+	return known, err
 }
 
 // scan reads on from the cursor. While it is behind it also looks at the end of the transcript, so that the newest
@@ -51,7 +61,7 @@ func (w *watch) scan() (news, error) {
 			w.Cursor, w.Corrections = session.Cursor{}, 0
 		}
 	}
-	found, next, err := read(w.Ref, w.Cursor, scanBytes)
+	found, next, err := read(w.Ref, session.Query{From: w.Cursor, Kinds: session.Human, MaxBytes: scanBytes}, 0)
 	if err != nil {
 		return news{}, err
 	}
@@ -60,23 +70,25 @@ func (w *watch) scan() (news, error) {
 	w.Corrections += found.corrections
 	if behind && !w.Triggered && !found.lesson {
 		var tail news
-		tail, _, err = read(w.Ref, session.Cursor{Offset: max(next.Offset, size-peekBytes), Turn: next.Turn}, peekBytes)
+		from := session.Cursor{Offset: max(next.Offset, size-peekBytes), Turn: next.Turn}
+		tail, _, err = read(w.Ref, session.Query{From: from, Kinds: session.Human, MaxBytes: peekBytes}, 0)
 		found.lesson = tail.lesson
 	}
 	return found, err
 }
 
-func read(ref session.Ref, from session.Cursor, limit int64) (found news, next session.Cursor, err error) {
+// read scores the person's messages after a turn.
+func read(ref session.Ref, query session.Query, after int) (found news, next session.Cursor, err error) {
 	var tracker classify.Tracker
-	query := session.Query{From: from, Kinds: session.Human, MaxBytes: limit}
 	coverage, err := registry.Read(ref, query, func(event session.Event) {
 		message, ok := tracker.Observe(event)
-		if !ok {
+		if !ok || event.Turn <= after {
 			return
 		}
 		result := classify.Score(message)
 		found.messages++
 		found.lesson = found.lesson || result.Class == classify.Lesson || result.Remember
+		found.faint = found.faint || result.Score >= faintScore || message.Rejection || message.AfterInterrupt
 		if result.Class.IsPushBack() {
 			found.corrections++
 		}

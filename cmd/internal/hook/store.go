@@ -3,14 +3,11 @@ package hook
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"time"
 
 	"harness/cmd/internal/state"
-	"harness/retro/ledger"
 	"harness/retro/session"
 	"harness/retro/shell"
 )
@@ -37,14 +34,15 @@ type store struct {
 // watch is what is known of one session.
 type watch struct {
 	// ID is what payloads call the session. Ref is empty until its transcript is found.
-	ID          string         `json:"id"`
-	Ref         session.Ref    `json:"ref"`
-	Cursor      session.Cursor `json:"cursor,omitzero"`
-	Seen        time.Time      `json:"seen"`
-	Corrections int            `json:"corrections,omitzero"`
-	Lesson      bool           `json:"lesson,omitzero"`
-	Triggered   bool           `json:"triggered,omitzero"`
-	Ended       bool           `json:"ended,omitzero"`
+	ID     string         `json:"id"`
+	Ref    session.Ref    `json:"ref"`
+	Cursor session.Cursor `json:"cursor,omitzero"`
+	// Seen is the end of its last turn.
+	Seen        time.Time `json:"seen,omitzero"`
+	Corrections int       `json:"corrections,omitzero"`
+	Lesson      bool      `json:"lesson,omitzero"`
+	Triggered   bool      `json:"triggered,omitzero"`
+	Ended       bool      `json:"ended,omitzero"`
 	// Job is set while the session waits for the worker.
 	Job *job `json:"job,omitzero"`
 }
@@ -62,12 +60,12 @@ func update(dir state.Dir, change func(*store)) error {
 	}
 	defer unlock()
 	s, err := state.Load[store](dir, storeFile)
-	if errors.Is(err, ledger.ErrNewerFormat) || errors.As(err, new(*fs.PathError)) {
-		return err
-	} else if err != nil {
+	if state.IsDamaged(err) {
 		// Starting again costs a second reading of some transcripts; stopping would end all hooks for good.
 		s = store{}
 		s.fail("the hooks' own records were damaged, and start afresh", err)
+	} else if err != nil {
+		return err
 	}
 	if s.Mailbox == "" {
 		s.Mailbox = rand.Text()

@@ -15,6 +15,7 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/gitops"
 	"harness/retro"
+	"harness/retro/classify"
 	"harness/retro/host/registry"
 	"harness/retro/session"
 )
@@ -87,7 +88,7 @@ func (w worker) retro(ctx context.Context, taken watch) (string, error) {
 			if options.Answer, err = os.ReadFile(answerPath(ws.State, taken.ID)); err != nil {
 				return "", err
 			}
-		} else if fresh, err := hasNewTurns(ws.State, ref); !fresh {
+		} else if wanted, err := taken.wantsRetro(ws.State, ref); !wanted {
 			return "", err
 		}
 		result, err := learn.Session(ctx, ws, ref, options)
@@ -111,23 +112,24 @@ func current(taken watch) (ref session.Ref, err error) {
 	return ref, err
 }
 
-// hasNewTurns reports whether the person has said something, in a session active since their consent, that no retro
-// has seen. The transcript's size does not tell, because an agent adds to it as it exits.
-func hasNewTurns(dir state.Dir, ref session.Ref) (bool, error) {
+// wantsRetro reports whether a session, active since the person's consent, holds something worth mining that no
+// retro has seen. The transcript's size does not tell, because an agent adds to it as it exits.
+func (w *watch) wantsRetro(dir state.Dir, ref session.Ref) (bool, error) {
 	consent, err := dir.Consent()
-	if err != nil || ref.Path == "" || ref.Modified.Before(consent.Since) {
+	if err != nil || ref.Path == "" {
 		return false, err
 	}
 	done, err := dir.Ledger().Done()
 	if err != nil || !done.Awaits(ref) {
 		return false, err
 	}
-	coverage, err := registry.Read(ref, session.Query{Kinds: session.Human}, func(session.Event) {})
+	last := done[ref.ID]
+	found, end, err := read(ref, session.Query{Kinds: classify.Kinds}, last.Turns)
 	if errors.Is(err, session.ErrOwn) {
 		return false, nil
 	}
-	last := done[ref.ID]
-	return err == nil && (last.Open || coverage.Next.Turn > last.Turns), err
+	active := w.Seen.After(consent.Since) || end.Turn > w.Cursor.Turn && ref.Modified.After(consent.Since)
+	return err == nil && active && (last.Open || found.worthMining()), err
 }
 
 // unfinished returns why a retro left its session open, as when no model answered.

@@ -26,7 +26,7 @@ func Program() (path string, onPath bool, err error) {
 	}
 	found, _ := exec.LookPath(name)
 	self, _ := os.Stat(path)
-	if other, _ := os.Stat(found); other != nil && self != nil && os.SameFile(self, other) {
+	if other, _ := os.Stat(found); other != nil && self != nil && filepath.IsAbs(found) && os.SameFile(self, other) {
 		return found, true, nil
 	}
 	return path, false, nil

@@ -29,8 +29,6 @@ type presence struct {
 	program string
 	// complete is false if some of what init writes is missing.
 	complete bool
-	// off names the setting in the file that keeps the hooks from running.
-	off string
 }
 
 // file is a place where init may write, as it is now.
@@ -86,6 +84,23 @@ type places struct {
 	shared, local *file
 	// personal is in the agent's home folder.
 	personal *file
+	// switchOff is the setting that keeps the agent's hooks from running.
+	switchOff host.Setting
+}
+
+// off names the setting and the file that keep all hooks from running, if any do. The first file to set it decides.
+func (p places) off() string {
+	keys := p.switchOff.Keys
+	for _, f := range p.all() {
+		root, _ := parse(f.content) // a file that does not parse sets nothing
+		if value := root.Find(pointer(keys...)); keys != nil && value != nil {
+			if fmt.Sprint(value.Value) != fmt.Sprint(p.switchOff.Value) {
+				break
+			}
+			return strings.Join(keys, ".") + " in " + f.label()
+		}
+	}
+	return ""
 }
 
 func (p places) all() []*file {
@@ -94,6 +109,7 @@ func (p places) all() []*file {
 
 func hookPlaces(location gitops.Location, agent host.Hooked, program string) (p places, err error) {
 	hooks := agent.Hooks()
+	p.switchOff = hooks.Off
 	describe := func(program, clone string) file {
 		f := file{purpose: agent.Profile().Title + " hooks", wanted: program, part: plugin(program)}
 		if !hooks.Plugin {
@@ -135,7 +151,7 @@ type Installation struct {
 	Program string
 	// Complete is false if an event is missing, or a plugin is out of date.
 	Complete bool
-	// Off names a setting in File that keeps the hooks from running.
+	// Off names a setting, and its file, that keeps the hooks from running.
 	Off string
 }
 
@@ -149,7 +165,7 @@ func Installed(location gitops.Location, agent host.Hooked) (Installation, error
 	var found Installation
 	for _, f := range p.all() {
 		if f.program != "" && !found.Complete {
-			found = Installation{File: f.label(), Program: f.program, Complete: f.complete, Off: f.off}
+			found = Installation{File: f.label(), Program: f.program, Complete: f.complete, Off: p.off()}
 		}
 	}
 	return found, err

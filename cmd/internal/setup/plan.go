@@ -35,9 +35,7 @@ func newPlan(repo *gitops.Repo) (*Plan, error) {
 	if onPath {
 		p.command = name
 	}
-	if p.receipts, err = state.Load[receipts](state.In(repo.CommonDir), receiptsFile); p.receipts == nil {
-		p.receipts = receipts{}
-	}
+	p.receipts, err = loadReceipts(state.In(repo.CommonDir))
 	return p, err
 }
 
@@ -82,13 +80,13 @@ func (p *Plan) installHooks(ctx context.Context, tree *gitops.Repo, agent host.H
 		return err
 	}
 	var target *file
+	settled := false
 	switch {
 	case shared:
 		target = places.shared
 	case places.shared != nil && places.shared.program != "" && (localIsTeams || hooks.SharedFile != ""):
 		p.notef("%s runs the team's hooks in %s.", title, places.shared.name)
-		target = places.shared
-		target.complete, target.wanted = true, target.program
+		target, settled = places.shared, true
 	case places.local != nil && !localIsTeams:
 		target = places.local
 	default:
@@ -110,6 +108,12 @@ func (p *Plan) installHooks(ctx context.Context, tree *gitops.Repo, agent host.H
 	}
 	if hooks.Approval != "" {
 		p.notef("%s needs your approval: %s.", title, hooks.Approval)
+	}
+	if off := places.off(); off != "" {
+		p.notef("%s runs no hook until you change %s.", title, off)
+	}
+	if settled {
+		return nil
 	}
 	return p.put(target, shared)
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"harness/cmd/internal/state"
 )
 
 const receiptsFile = "installed.json"
@@ -26,6 +28,17 @@ type receipt struct {
 	Undo []udiff.Edit `json:"undo,omitempty"`
 	// Base is set if init created the file: it is the deepest folder that was there before.
 	Base string `json:"base,omitempty"`
+}
+
+// loadReceipts takes damaged receipts for none, since harness's entries can be found without them.
+func loadReceipts(dir state.Dir) (receipts, error) {
+	kept, err := state.Load[receipts](dir, receiptsFile)
+	if err != nil && !state.IsDamaged(err) {
+		return nil, err
+	} else if err != nil || kept == nil {
+		return receipts{}, nil
+	}
+	return kept, nil
 }
 
 func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

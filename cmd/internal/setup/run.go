@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -38,13 +39,17 @@ func Run(ctx context.Context, con *console.Console, options Options) error {
 		return err
 	}
 	defer repo.Close()
-	plan, err := options.plan(ctx, repo)
-	if err != nil {
-		return err
-	}
 	dir := state.In(repo.CommonDir)
 	recorded, _ := dir.Consent() // one that cannot be read grants nothing, and init is how to give it anew
 	consent := options.consent(recorded)
+	plan, err := options.plan(ctx, repo, recorded)
+	if err != nil {
+		// A faulty file must not keep a person from withdrawing their consent.
+		if less := withdrawn(recorded, consent); less != recorded && !options.DryRun && (options.Yes || con.Interactive) {
+			return errors.Join(err, cmp.Or(dir.SetConsent(less), errors.New("no file was changed, but your consent is withdrawn")))
+		}
+		return err
+	}
 	plan.show(con, options.DryRun)
 	if consent.Mode != "" {
 		if recorded.Mode == "" && con.Interactive && !options.Yes && !options.DryRun {
@@ -85,9 +90,16 @@ func Run(ctx context.Context, con *console.Console, options Options) error {
 	return hook.OpenMailbox(dir)
 }
 
-func (o Options) plan(ctx context.Context, repo *gitops.Repo) (*Plan, error) {
+func (o Options) plan(ctx context.Context, repo *gitops.Repo, recorded state.Consent) (*Plan, error) {
 	if o.Remove {
 		return Remove(ctx, repo, o.Agents, o.Shared)
+	}
+	// Whoever comes back to change their consent has chosen their agents already.
+	if len(o.Agents) == 0 && recorded.Mode != "" && (o.Mode != "" || o.RunCode != nil) {
+		o.Agents = slices.DeleteFunc(registry.Hooked(), func(agent host.Hooked) bool {
+			installed, err := Installed(repo.Location, agent)
+			return err == nil && installed.File == ""
+		})
 	}
 	if len(o.Agents) == 0 {
 		o.Agents = Detect(repo.Root)
@@ -114,6 +126,15 @@ func (o Options) consent(consent state.Consent) state.Consent {
 	}
 	consent.SetMode(cmp.Or(o.Mode, consent.Mode, state.Nudge))
 	return consent
+}
+
+// withdrawn returns the recorded consent less what the new one takes back.
+func withdrawn(recorded, consent state.Consent) state.Consent {
+	if recorded.Mode == state.Auto {
+		recorded.SetMode(consent.Mode)
+	}
+	recorded.RunCode = recorded.RunCode && consent.RunCode
+	return recorded
 }
 
 // interview asks for what the flags leave open.

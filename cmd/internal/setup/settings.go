@@ -61,11 +61,6 @@ func (s settings) inspect(content []byte) (presence, error) {
 		return presence{}, err
 	}
 	found := presence{complete: true}
-	if off := s.hooks.Off; off.Keys != nil {
-		if value := root.Find(pointer(off.Keys...)); value != nil && fmt.Sprint(value.Value) == fmt.Sprint(off.Value) {
-			found.off = strings.Join(off.Keys, ".")
-		}
-	}
 	for _, event := range s.hooks.Events {
 		handled := false
 		if list := root.Find(pointer(slices.Concat(s.hooks.Under, []string{event.Name})...)); list != nil {

@@ -270,3 +270,52 @@ func TestInterviewAsksForWhatIsOpen(t *testing.T) {
 		t.Errorf("consent = %+v, %v", consent, err)
 	}
 }
+
+func TestFaultySettingsDoNotBlockWithdrawal(t *testing.T) {
+	for name, options := range map[string]Options{"remove": {Remove: true}, "flags": {Mode: state.Gate, RunCode: new(false)}} {
+		repo := newRepo(t, nil)
+		run(t, Options{Mode: state.Auto, RunCode: new(true)}, "claude")
+		repo.Write(map[string]string{local: read(local) + "}"})
+		_, err := try(t, options)
+		consent, _ := state.In(filepath.Join(repo.Dir, ".git")).Consent()
+		if err == nil || !strings.Contains(err.Error(), "withdrawn") || consent != (state.Consent{Mode: options.Mode}) {
+			t.Errorf("%s: consent = %+v, %v", name, consent, err)
+		}
+	}
+}
+
+func TestChangeOfModeAddsNoAgent(t *testing.T) {
+	newRepo(t, nil)
+	gittest.At(t, os.Getenv("HOME")).Write(map[string]string{".codex/config.toml": ""})
+	run(t, Options{}, "claude")
+	installed := snapshot(t)
+	run(t, Options{Mode: state.Gate})
+	wantSnapshot(t, installed)
+}
+
+func TestDamagedReceiptsAreWrittenAnew(t *testing.T) {
+	repo := newRepo(t, map[string]string{"README.md": "x"})
+	run(t, Options{}, "claude")
+	repo.Write(map[string]string{".git/harness/" + receiptsFile: "{"})
+	run(t, Options{}, "claude")
+	if status := repo.Git("status", "--porcelain"); status != "" {
+		t.Errorf("git status: %s", status)
+	}
+	run(t, Options{Remove: true})
+	if strings.Contains(read(local), "--host") || exists(".claude/skills/retro/SKILL.md") {
+		t.Errorf("left behind: %s", read(local))
+	}
+}
+
+func TestHooksTurnedOffInAnotherFileAreNoticed(t *testing.T) {
+	const warning = "runs no hook until you change disableAllHooks in .claude/settings.json"
+	repo := newRepo(t, map[string]string{".claude/settings.json": `{"disableAllHooks": true}`})
+	if out := run(t, Options{}, "claude"); !strings.Contains(out, warning) {
+		t.Errorf("output: %s", out)
+	}
+	repo.Write(map[string]string{local: `{"disableAllHooks": false}`})
+	gittest.At(t, os.Getenv("HOME")).Write(map[string]string{".gemini/settings.json": "{"})
+	if out := run(t, Options{}, "claude", "gemini"); strings.Contains(out, "runs no hook until") {
+		t.Errorf("output: %s", out)
+	}
+}

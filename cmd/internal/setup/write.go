@@ -40,8 +40,9 @@ func (p *Plan) put(f *file, shared bool) error {
 		return nil
 	}
 	if f.complete && f.program == f.wanted {
-		if kept, ok := p.receipts[f.path]; ok && shared {
-			kept.Shared = true
+		// A file that has lost its receipt, or was copied from another worktree, must still stay out of git status.
+		if kept, ok := p.receipts[f.path]; ok || !shared {
+			kept.Root, kept.Name, kept.Shared = f.root, f.name, kept.Shared || shared
 			p.receipts[f.path] = kept
 		}
 		return nil

@@ -41,6 +41,11 @@ func Load[T any](d Dir, name string) (T, error) {
 	return value, nil
 }
 
+// IsDamaged reports whether Load failed on a document that no harness can read.
+func IsDamaged(err error) bool {
+	return err != nil && !errors.Is(err, ledger.ErrNewerFormat) && !errors.As(err, new(*fs.PathError))
+}
+
 // Save replaces a document whole, so that a crash leaves the old one or the new one.
 func Save[T any](d Dir, name string, value T) error {
 	content, err := ledger.Encode(value)
