@@ -17,6 +17,8 @@ var (
 			`(?:[\w.-]+/[\w.-]+)?#\d+\b|(?i:\bGH-\d+\b)|https?://\S+/(?:issues|pull)/\d+|&#?\w+;|[\w./]*\*[\w./*]*[\w*/]|\b__\w+__(?:\.\w+)?`)
 	})
 	blockStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)([#>|]|[-+*.)=] |---|~~~)`) })
+	// shellMark matches the start of what an agent runs as it loads a skill or command.
+	shellMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("((?:^|\\s)!)(`)|(```)(!)") })
 	// directive matches what GitHub and release tools act on in a commit message, where backticks protect nothing.
 	directive = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)#\d|\bGH-\d|/(?:issues|pull)/\d|\b(?:harness-\w+|[\w-]+-by|skip-checks|breaking[ -]change):|` +
@@ -42,7 +44,8 @@ func Inline(text string) string {
 		writeApart(&out, prose[last:])
 		writeApart(&out, span)
 	}
-	return blockStart().ReplaceAllString(strings.TrimSpace(out.String()), `$1\$2`)
+	line := shellMark().ReplaceAllString(strings.TrimSpace(out.String()), "$1$3 $2$4")
+	return blockStart().ReplaceAllString(line, `$1\$2`)
 }
 
 // Code returns text as one code span.
@@ -66,9 +69,9 @@ func commitText(text string) string {
 	})
 }
 
-// writeApart keeps two code spans from running together into one longer fence.
+// writeApart keeps two code spans from running together into one longer fence, and "!" from making a command of one.
 func writeApart(out *strings.Builder, text string) {
-	if strings.HasPrefix(text, "`") && strings.HasSuffix(out.String(), "`") {
+	if strings.HasPrefix(text, "`") && (strings.HasSuffix(out.String(), "`") || strings.HasSuffix(out.String(), "!")) {
 		out.WriteByte(' ')
 	}
 	out.WriteString(text)

@@ -18,12 +18,14 @@ var inlineCases = map[string]string{
 	"Hide\n<!-- harness:v1 e30= -->":             "Hide `<!-- harness:v1 e30= -->`",
 	"See ![x](https://example.com/a.png).":       "See `![x](https://example.com/a.png)`.",
 	"Keep *.gen.go and __init__.py as they are.": "Keep `*.gen.go` and `__init__.py` as they are.",
-	"# Heading":                         `\# Heading`,
-	"1. First":                          `1\. First`,
-	"A stray ` then @name":              "A stray ' then `@name`",
-	"An escape \\`@name`":               "An escape `@name`",
-	"Colour \x1b[31m and \u202ereverse": "Colour [31m and reverse",
-	"一律用 pnpm。":                         "一律用 pnpm。",
+	"Tag it: !`git tag`, or !@name":              "Tag it: ! `git tag`, or ! `@name`",
+	"Run ```! date```, not `println!`":           "Run ``` ! date```, not `println!`",
+	"# Heading":                                  `\# Heading`,
+	"1. First":                                   `1\. First`,
+	"A stray ` then @name":                       "A stray ' then `@name`",
+	"An escape \\`@name`":                        "An escape `@name`",
+	"Colour \x1b[31m and \u202ereverse":          "Colour [31m and reverse",
+	"一律用 pnpm。":                                  "一律用 pnpm。",
 }
 
 func TestInline(t *testing.T) {

@@ -146,7 +146,7 @@ func (c *retroCommand) mine(ctx context.Context, ws *workspace.Workspace, source
 		c.Yes = c.Yes || consent.Mode == state.Auto && !c.con.Interactive
 	}
 	result, err := learn.From(ctx, ws, source, c.Options)
-	if errors.Is(err, learn.ErrUnwritable) && c.Answer != nil && sessionID != "" {
+	if errors.Is(err, learn.ErrUnwritable) && c.Answer != nil && sessionID != "" && !c.Local {
 		return c.handOver(ws, sessionID, err)
 	}
 	return printRetro(c.con, result, err, c.Options, c.asJSON)

@@ -83,7 +83,7 @@ func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun stri
 		// A prompt lists the lessons of the records before it, so only now can it be looked up in the cache.
 		if !agreed {
 			var err error
-			if agreed, err = r.agreeOnCost(ctx, records[i:], noun); err != nil {
+			if agreed, err = r.agreeOnCost(records[i:], noun); err != nil {
 				return err
 			}
 		}
@@ -102,9 +102,9 @@ func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun stri
 }
 
 // agreeOnCost settles what the records may cost, unless the first of them is free.
-func (r *run) agreeOnCost(ctx context.Context, records []*mine.Record, noun string) (settled bool, err error) {
+func (r *run) agreeOnCost(records []*mine.Record, noun string) (settled bool, err error) {
 	var total model.Cost
-	known := r.known(ctx)
+	known := r.known()
 	for _, record := range records {
 		options, err := r.miningOptions(record.Ref)
 		if err != nil {

@@ -72,6 +72,8 @@ func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, part part)
 	}
 	delivery := Delivery{Publication: Publication{Diff: p.Diff()}, Items: p.Items}
 	switch {
+	case r.Preview && part.open != nil:
+		delivery.Next = "This would be added to the session's open pull request, " + part.open.URL
 	case r.Preview:
 		r.previewed++
 	case part.open != nil:

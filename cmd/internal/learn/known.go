@@ -13,11 +13,15 @@ import (
 )
 
 // known is what a miner is told of the repository and of earlier lessons.
-func (r *run) known(ctx context.Context) mine.Known {
-	repo := r.files()
+func (r *run) known() mine.Known {
+	known := r.inventory()
+	known.Earlier = r.earlier()
+	return known
+}
+
+func (r *run) takeInventory(ctx context.Context) mine.Known {
+	repo := r.files().Cached()
 	known := mine.Known{
-		Rules:    r.rules(),
-		Earlier:  r.earlier(),
 		Exists:   repo.Exists,
 		Mentions: func(text string) bool { return r.ws.Git.Mentions(ctx, text) },
 	}
@@ -27,24 +31,20 @@ func (r *run) known(ctx context.Context) mine.Known {
 	for _, task := range route.Tasks(repo).All() {
 		known.Tasks = append(known.Tasks, strings.Join(task.Argv, " "))
 	}
-	return known
-}
-
-func (r *run) writtenRules() []mine.Rule {
-	var rules []mine.Rule
-	for _, rule := range route.Rules(r.files()) {
-		rules = append(rules, mine.Rule{Place: rule.Place.String(), Heading: rule.Heading, Text: rule.Text})
+	for _, rule := range route.Rules(repo) {
+		known.Rules = append(known.Rules, mine.Rule{Place: rule.Place.String(), Heading: rule.Heading, Text: rule.Text})
 	}
-	return rules
+	return known
 }
 
 // earlier lists the lessons that a model should match rewordings to. What an unfinished retro of this session left
 // behind is not among them, so that its prompt stays the same and the cached answer is used.
 func (r *run) earlier() []mine.Earlier {
 	var earlier []mine.Earlier
+	first := r.sessionID != "" && !slices.ContainsFunc(r.memory.retros, func(done ledger.Retro) bool { return done.Session == r.sessionID })
 	add := func(lesson retro.Lesson, status mine.Status) {
-		ownOnly := r.sessionID != "" && !isNews(lesson, []string{r.sessionID})
-		if !(ownOnly && r.minedTurns == 0) && !slices.ContainsFunc(earlier, func(e mine.Earlier) bool { return e.Lesson.ID == lesson.ID }) {
+		leftBehind := first && slices.Equal(lesson.Sessions(), []string{r.sessionID})
+		if !leftBehind && !slices.ContainsFunc(earlier, func(e mine.Earlier) bool { return e.Lesson.ID == lesson.ID }) {
 			earlier = append(earlier, mine.Earlier{Lesson: lesson, Status: status})
 		}
 	}

@@ -80,8 +80,6 @@ type run struct {
 	memory memory
 	// sessionID is set in the retro of one session, which has at most one open pull request.
 	sessionID string
-	// minedTurns is how many of the session's turns a model has read in earlier retros.
-	minedTurns int
 	// inPersonalRepo is true if the workspace is the person's own repository of instructions.
 	inPersonalRepo bool
 	// previewed counts the pull requests that a preview would have opened, and offered the personal lessons shown.
@@ -91,10 +89,10 @@ type run struct {
 	sessions []session.Ref
 	clients  []*model.Client
 	// failures counts, by host, the sessions in a row for which the model gave no answer.
-	failures map[string]int
-	rules    func() []mine.Rule
-	consent  func() bool
-	unlock   func()
+	failures  map[string]int
+	inventory func() mine.Known
+	consent   func() bool
+	unlock    func()
 }
 
 // start takes the retro lock and learns what has been proposed before. Call finish when done.
@@ -103,7 +101,7 @@ func start(ctx context.Context, ws *workspace.Workspace, options Options) (*run,
 	r := &run{Options: options, ws: ws, unlock: func() {}, failures: map[string]int{}}
 	r.Preview = options.DryRun || !options.Yes && !ws.Console.Interactive
 	r.consent = sync.OnceValue(r.mayRunCode)
-	r.rules = sync.OnceValue(r.writtenRules)
+	r.inventory = sync.OnceValue(func() mine.Known { return r.takeInventory(ctx) })
 	if !r.Preview {
 		if err := ws.State.CheckWritable(); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrUnwritable, err)

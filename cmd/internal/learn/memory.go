@@ -24,6 +24,7 @@ type memory struct {
 	// written are the branches that this run has dealt with.
 	written []string
 	merged  []mergedLesson
+	retros  []ledger.Retro
 	// changed are the candidates that this run has yet to save.
 	changed []ledger.Candidate
 }
@@ -31,6 +32,9 @@ type memory struct {
 func (r *run) recall(ctx context.Context) (err error) {
 	m := &r.memory
 	if m.candidates, err = r.ws.State.Ledger().Candidates(time.Now()); err != nil {
+		return err
+	}
+	if m.retros, err = r.ws.State.Ledger().Retros().All(); err != nil {
 		return err
 	}
 	if m.merged, err = mergedLessons(ctx, r.ws, r.base.Commit); err != nil {

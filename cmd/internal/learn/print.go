@@ -20,16 +20,31 @@ func (r Result) Print(con *console.Console, reviewed bool) {
 	for _, delivery := range slices.Concat(r.Deliveries, r.PersonalDeliveries) {
 		delivery.print(con, r.Preview, reviewed)
 	}
-	if len(r.Dropped) > 0 {
-		con.Linef("")
-		con.Styledf(console.Bold, "Not proposed")
+	printDropped(con, r.Dropped)
+	if r.Cost.Calls+r.Cost.Cached > 0 {
+		con.Progressf("Model cost: %s.", r.Cost)
 	}
-	for _, dropped := range r.Dropped {
+}
+
+// printDropped shows only a few lessons for each reason, since a backlog can leave out hundreds.
+func printDropped(con *console.Console, all []retro.Dropped) {
+	const mostPerReason = 5
+	if len(all) == 0 {
+		return
+	}
+	con.Linef("")
+	con.Styledf(console.Bold, "Not proposed")
+	seen, hidden := map[string]int{}, 0
+	for _, dropped := range all {
+		if seen[dropped.Reason]++; seen[dropped.Reason] > mostPerReason {
+			hidden++
+			continue
+		}
 		con.Linef("- %s", retro.Clip(cmp.Or(dropped.Rule, dropped.Quote), 110))
 		con.Styledf(console.Dim, "  %s", dropped.Reason)
 	}
-	if r.Cost.Calls+r.Cost.Cached > 0 {
-		con.Progressf("Model cost: %s.", r.Cost)
+	if hidden > 0 {
+		con.Linef("- and %d more for the same reasons, which --json lists", hidden)
 	}
 }
 

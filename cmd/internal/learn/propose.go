@@ -38,7 +38,7 @@ func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	}
 	if client := r.auditor(p); client != nil {
 		// A plan that no model could audit still goes to people, and says so.
-		if p, err = planner.Audit(ctx, client, p, r.rules()); err != nil {
+		if p, err = planner.Audit(ctx, client, p, r.inventory().Rules); err != nil {
 			r.ws.Console.Progressf("No model audited the plan: %v", err)
 		}
 	}
@@ -107,13 +107,14 @@ func (r *run) draftedFirst(lessons []retro.Lesson) []retro.Lesson {
 	var drafted []retro.Lesson
 	for _, draft := range r.memory.claimed {
 		for _, lesson := range draft.Marker.Lessons() {
+			candidate, known := r.memory.candidate(lesson)
 			if at := slices.IndexFunc(lessons, lesson.Matches); at >= 0 {
 				lesson.Evidence = lessons[at].Evidence
 				lessons = slices.Delete(slices.Clone(lessons), at, at+1)
-			} else if candidate, known := r.memory.candidate(lesson); known {
+			} else if known {
 				lesson.Evidence = candidate.Lesson.Evidence
 			}
-			if r.precedent(&lesson) == "" {
+			if candidate.Status != ledger.Declined && r.precedent(&lesson) == "" {
 				drafted = append(drafted, lesson)
 			}
 		}

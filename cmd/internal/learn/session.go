@@ -34,7 +34,7 @@ func Prompt(ctx context.Context, ws *workspace.Workspace, source Source) (string
 	if err != nil {
 		return "", err
 	}
-	return mining.Prompt(record, r.known(ctx)), nil
+	return mining.Prompt(record, r.known()), nil
 }
 
 func startOn(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (*run, *mine.Record, error) {
@@ -79,8 +79,8 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 	if err != nil {
 		return nil, ledger.Retro{}, err
 	}
-	r.minedTurns, r.sessions = options.After, append(r.sessions, record.Ref)
-	outcome, err := mining.Run(ctx, record, r.known(ctx), options)
+	r.sessions = append(r.sessions, record.Ref)
+	outcome, err := mining.Run(ctx, record, r.known(), options)
 	if err != nil {
 		return nil, ledger.Retro{}, err
 	}
@@ -124,13 +124,12 @@ func (r *run) miningOptions(ref session.Ref) (mining.Options, error) {
 	if options.Redactor, err = r.ws.Redactor(); err != nil || r.Answer != nil {
 		return options, err
 	}
-	retros, err := r.ws.State.Ledger().Retros().All()
-	for _, earlier := range retros {
+	for _, earlier := range r.memory.retros {
 		// A live agent's answer covers the session as a model's does, unless the person now asks for a miner.
 		byModel := earlier.Miner != mining.Embedded && (earlier.Miner != mining.Supplied || r.Options.Miner == "")
 		if earlier.Session == ref.ID && byModel {
 			options.After = earlier.Turns
 		}
 	}
-	return options, err
+	return options, nil
 }

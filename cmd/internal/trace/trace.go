@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"harness/cmd/internal/proposals"
+	"harness/cmd/internal/publish"
 	"harness/cmd/internal/workspace"
 	"harness/gitops"
 	"harness/gitops/github"
@@ -64,6 +65,18 @@ func (t Tracer) Lesson(ctx context.Context, id string) (Origin, error) {
 		origin.Rule, origin.Evidence, origin.Sessions = candidate.Lesson.Rule, candidate.Lesson.Evidence, candidate.Lesson.Sessions()
 		origin.Status = strings.TrimSuffix(string(candidate.Status)+": "+candidate.Reason, ": ")
 	}
+	drafts, err := publish.Drafts(ctx, t.ws)
+	if err != nil {
+		return origin, err
+	}
+	for _, draft := range drafts {
+		for _, entry := range draft.Marker.Entries {
+			if entry.Lesson.ID == id {
+				origin.addEntry(entry)
+				origin.Status = "on the local branch " + draft.Branch
+			}
+		}
+	}
 	commits, err := t.ws.Git.Log(ctx, gitops.LogQuery{Grep: provenance.LessonTrailer + ": " + id, Limit: 1})
 	if err != nil {
 		return origin, err
@@ -75,7 +88,7 @@ func (t Tracer) Lesson(ctx context.Context, id string) (Origin, error) {
 		origin.addProposal(proposal)
 	}
 	if origin.Status == "" {
-		return origin, fmt.Errorf("no lesson has the id %q; ids are in pull requests, in Harness-Lesson trailers and in `harness status`", id)
+		return origin, fmt.Errorf("no lesson has the id %q; ids are in pull requests, in Harness-Lesson trailers and in `harness status`, and a line is named as FILE:LINE", id)
 	}
 	return origin, nil
 }
@@ -92,15 +105,20 @@ func (o *Origin) addCommit(commit gitops.Commit) {
 	}
 }
 
+func (o *Origin) addEntry(entry provenance.Entry) {
+	o.Rule, o.Category, o.Reason = entry.Lesson.Rule, entry.Category, entry.Reason
+	if o.Evidence == nil {
+		o.Evidence, o.Sessions = entry.Lesson.Evidence, entry.Lesson.Sessions()
+	}
+}
+
 func (o *Origin) addProposal(proposal proposals.Proposal) {
 	for i, entry := range slices.Concat(proposal.Marker.Entries, proposal.Marker.Dropped) {
 		if entry.Lesson.ID != o.ID {
 			continue
 		}
-		o.Rule, o.Category, o.Reason, o.PullRequest = entry.Lesson.Rule, entry.Category, entry.Reason, proposal.URL
-		if o.Evidence == nil {
-			o.Evidence, o.Sessions = entry.Lesson.Evidence, entry.Lesson.Sessions()
-		}
+		o.addEntry(entry)
+		o.PullRequest = proposal.URL
 		switch {
 		case i < len(proposal.Marker.Entries) && proposal.State == github.Open:
 			o.Status = "in review"
