@@ -1,9 +1,7 @@
 package route
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"harness/retro"
@@ -32,15 +30,11 @@ func LinterChange(repo Repo, lesson retro.Lesson, check *linter.Check) (Change, 
 			retro.Count(len(nested), "configuration"), strings.Join(nested[:min(len(nested), shown)], "`, `"))
 	}
 	for _, file := range check.Files {
-		name, ok := repo.Resolve(file.Path)
-		if !ok {
-			return Change{}, fmt.Errorf("%s is a link that leaves the repository", file.Path)
-		}
-		before, err := fs.ReadFile(repo, name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		edit, err := replacing(repo, file.Path, file.Content)
+		if err != nil {
 			return Change{}, err
 		}
-		change.Edits = append(change.Edits, Edit{Path: name, Before: before, After: file.Content})
+		change.Edits = append(change.Edits, edit)
 	}
 	return change, nil
 }

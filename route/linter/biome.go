@@ -40,13 +40,18 @@ type biome struct {
 	doc    *document
 	config biomeConfig
 	v1     bool
+	// hasPatterns is true from version 2.2, which can ban the subpaths of a package.
+	hasPatterns bool
 }
 
 func openBiome(c *Check, doc *document) (driver, error) {
 	b := &biome{Check: c, doc: doc}
 	err := doc.decode(&b.config)
 	manifest, _ := fs.ReadFile(c.tree, path.Join(c.dir(), "package.json")) // the schema may tell instead
-	b.v1 = strings.Contains(b.config.Schema, "/schemas/1.") || matches(`"@biomejs/biome":\s*"[~^]?1\.`, string(manifest))
+	isVersion := func(pattern string) bool {
+		return matches(`(/schemas/|"@biomejs/biome":\s*"[~^]?)`+pattern, b.config.Schema+string(manifest))
+	}
+	b.v1, b.hasPatterns = isVersion(`1\.`), isVersion(`2\.([2-9]|\d\d)`) && !isVersion(`2\.[01]\.`)
 	return b, err
 }
 
@@ -84,13 +89,21 @@ func (b *biome) restrict(group, rule, table string) error {
 	b.Rule = "lint/" + group + "/" + rule
 	level, options := b.setting(group, rule)
 	known, _ := options[table].(map[string]any)
+	var patterns []any
+	if subpaths := b.subpaths(); subpaths != nil && b.kind == retro.ForbidImport && b.hasPatterns {
+		patterns = []any{subpaths}
+	}
 	switch {
 	case options != nil && level != "error":
 		return fmt.Errorf("%s is not an error there, and making it one would enforce its other entries too", rule)
 	case known[b.value] != nil:
 		return b.errEnforced()
 	case options != nil && !b.narrowed():
-		b.doc.set(edit.Path{"linter", "rules", group, rule, "options", table, b.value}, b.message)
+		at := edit.Path{"linter", "rules", group, rule, "options"}
+		b.doc.set(at.To(table, b.value), b.message)
+		if patterns != nil {
+			b.doc.append(at.To("patterns"), patterns[0])
+		}
 		return nil
 	case options != nil || b.narrowed() && bytes.Contains(b.doc.src, []byte(rule)):
 		return fmt.Errorf("an override for %s would replace the options that it has there", rule)
@@ -98,7 +111,11 @@ func (b *biome) restrict(group, rule, table string) error {
 	if parent := b.mayInherit(rule); parent != "" {
 		return fmt.Errorf("options for %s there could replace those of %s", rule, parent)
 	}
-	b.set(edit.Path{"linter", "rules", group, rule}, fields("level", "error", "options", fields(table, fields(b.value, b.message))))
+	added := fields(table, fields(b.value, b.message))
+	if patterns != nil {
+		added = append(added, fields("patterns", patterns)...)
+	}
+	b.set(edit.Path{"linter", "rules", group, rule}, fields("level", "error", "options", added))
 	return nil
 }
 

@@ -52,8 +52,9 @@ type request struct {
 	// value is what the recipe names, and message what the linter says about it.
 	value, message string
 	language       language
-	// scope holds globs that limit the check, and exempt the files of its baseline; both start at the repository's top.
-	scope, exempt []string
+	// scope holds globs that limit the check, allowed the globs that the rule leaves out, and exempt the files of its
+	// baseline. All start at the repository's top.
+	scope, allowed, exempt []string
 }
 
 // tool is a linter that can be configured.
@@ -63,7 +64,9 @@ type tool struct {
 	configs []string
 	// lints says whether a file with such a name really sets the linter up.
 	lints func(*document) bool
-	open  func(*Check, *document) (driver, error)
+	// unconfigured names the file to set the linter up in, where the repository runs it with its defaults. It may be nil.
+	unconfigured func(Tree) string
+	open         func(*Check, *document) (driver, error)
 }
 
 func tools() []tool { return []tool{golangciTool(), ruffTool(), eslintTool(), biomeTool()} }
@@ -141,7 +144,13 @@ func newRequest(tree Tree, lesson retro.Lesson) (request, error) {
 		r.message = strings.TrimSuffix(r.message, ".") + ". Use " + strings.TrimSuffix(instead, ".") + " instead."
 	}
 	var err error
-	if r.scope, err = scopeOf(tree, lesson); err != nil {
+	if r.scope, err = globsOf(tree, lesson.Dir, recipe.Paths); err != nil {
+		return request{}, err
+	}
+	if len(r.scope) == 0 && path.Clean(lesson.Dir) != "." {
+		r.scope = []string{literal(path.Clean(lesson.Dir)) + "/**"}
+	}
+	if r.allowed, err = globsOf(tree, lesson.Dir, recipe.Except); err != nil {
 		return request{}, err
 	}
 	r.language, err = r.chooseLanguage()
@@ -155,5 +164,8 @@ func (c *Check) errEnforced() error { return fmt.Errorf("%s is enforced there al
 
 // baselineNote explains a baseline to whoever reads the configuration later.
 func (c *Check) baselineNote() string {
+	if len(c.exempt) == 0 {
+		return ""
+	}
 	return "Older than the check for " + c.value + "; shrink this list as they are fixed."
 }

@@ -3,6 +3,7 @@ package linter
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type eslintBlock struct {
 	rules map[string]any
 	// everywhere is false for a block that is limited to some folders or files.
 	everywhere bool
+	// plain is true for an unnamed block that has rules and is limited in no way, not even to some extensions.
+	plain bool
 }
 
 func openESLint(c *Check, doc *document) (driver, error) {
@@ -62,7 +65,10 @@ func newESLintBlock(at edit.Path, block map[string]any) eslintBlock {
 	globs, isList := block["files"].([]any)
 	partial := func(glob any) bool { return !matches(`^\*\*/\*\.[^./]+$`, fmt.Sprint(glob)) }
 	everywhere := block["files"] == nil || isList && !slices.ContainsFunc(globs, partial)
-	return eslintBlock{at, rules, at == nil || everywhere && block["ignores"] == nil && block["excludedFiles"] == nil}
+	plain := rules != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(block)), func(key string) bool {
+		return !slices.Contains([]string{"rules", "plugins", "settings", "languageOptions", "linterOptions"}, key)
+	})
+	return eslintBlock{at, rules, at == nil || everywhere && block["ignores"] == nil && block["excludedFiles"] == nil, plain}
 }
 
 // setting returns the blocks that set a rule. seen is false if the file also names the rule where it cannot be edited.
@@ -102,7 +108,7 @@ func (e *eslint) restrict(r restriction) (done bool, err error) {
 	if !seen || len(blocks) > 0 && e.narrowed() {
 		return false, nil
 	}
-	var lists []edit.Path
+	var lists, patterns []edit.Path
 	for _, block := range blocks {
 		if setting := block.rules[r.rule]; !block.everywhere && (setting == "off" || setting == 0.0) {
 			continue // an exception that holds for the new entry too
@@ -115,15 +121,21 @@ func (e *eslint) restrict(r restriction) (done bool, err error) {
 			return true, e.errEnforced()
 		} else if !slices.ContainsFunc(entries, r.repeats) {
 			lists = append(lists, at)
+			if r.subpaths != nil && block.takesPatterns(r.rule) {
+				patterns = append(patterns, block.at.To("rules", r.rule, 1, "patterns"))
+			}
 		}
 	}
 	for _, at := range lists {
 		e.doc.append(at, r.entry)
 	}
+	for _, at := range patterns {
+		e.doc.append(at, r.subpaths)
+	}
 	if len(blocks) == 0 {
-		e.addRule([]any{"error", r.entry}, len(e.blocks), "")
+		e.addRule(r.setting(), len(e.blocks), "")
 	} else if !slices.ContainsFunc(blocks, func(b eslintBlock) bool { return b.everywhere }) {
-		e.addRule([]any{"error", r.entry}, blocks[0].index(), "")
+		e.addRule(r.setting(), blocks[0].index(), "")
 	}
 	return true, nil
 }
@@ -143,6 +155,17 @@ func (b eslintBlock) entries(rule string) (at edit.Path, entries []any, ok bool)
 		return at.To(1, "paths"), entries, ok || options["paths"] == nil
 	}
 	return at, setting[1:], !strings.HasPrefix(fmt.Sprint(setting[1]), "${")
+}
+
+// takesPatterns reports whether the rule's options can hold a pattern with a message, which bare names cannot mix with.
+func (b eslintBlock) takesPatterns(rule string) bool {
+	setting, _ := b.rules[rule].([]any)
+	options, ok := setting[len(setting)-1].(map[string]any)
+	patterns, isList := options["patterns"].([]any)
+	return ok && options["name"] == nil && (isList || options["patterns"] == nil) && !slices.ContainsFunc(patterns, func(pattern any) bool {
+		_, bare := pattern.(string)
+		return bare
+	})
 }
 
 // index is the block's place in the list of entries or overrides.
@@ -179,7 +202,8 @@ func (e *eslint) enableRule() error {
 	return nil
 }
 
-// addRule sets the rule in a block of its own at the given index, or at the top level of an eslintrc file.
+// addRule sets the rule at the top level of an eslintrc file, or at the given index: in the block before it if that
+// holds rules for all files, and else in a new one.
 func (e *eslint) addRule(setting any, index int, comment string) {
 	setting = edit.Commented{Comment: comment, Value: setting}
 	only, ignores, list := e.only(e.dir()), "ignores", edit.Path{}
@@ -192,6 +216,11 @@ func (e *eslint) addRule(setting any, index int, comment string) {
 		if len(only) == 0 {
 			only = []string{"*"}
 		}
+	}
+	oneLine := matches(`rules\W*\{.*\}`, string(e.doc.src)) // options would make that line too long
+	if e.flat && !e.narrowed() && index > 0 && e.blocks[index-1].plain && !oneLine {
+		e.doc.set(edit.Path{index - 1, "rules", e.Rule}, setting)
+		return
 	}
 	block := fields("files", only)
 	if except := e.except(); len(except) > 0 {

@@ -14,12 +14,30 @@ import (
 type restriction struct {
 	rule  string
 	entry edit.Map
+	// subpaths is the pattern that goes with the ban of a package, if any.
+	subpaths edit.Map
+}
+
+// setting is the rule with this restriction alone.
+func (r restriction) setting() []any {
+	if r.subpaths == nil {
+		return []any{"error", r.entry}
+	}
+	return []any{"error", fields("paths", []any{r.entry}, "patterns", []any{r.subpaths})}
+}
+
+// subpaths returns the pattern that bans lodash/get along with lodash, unless such a path is what the lesson asks for.
+func (c *Check) subpaths() edit.Map {
+	if !matches(`^(@[\w.-]+/)?\w[\w.-]*$`, c.value) || strings.Contains(c.message, c.value+"/") {
+		return nil
+	}
+	return fields("group", []string{c.value + "/**"}, "message", c.message)
 }
 
 // restrictions lists the rule that is made for the recipe, if one is, and then the rule that can forbid anything.
 func (e *eslint) restrictions() []restriction {
 	by := func(rule string, pairs ...any) restriction {
-		return restriction{"no-restricted-" + rule, fields(append(pairs, "message", e.message)...)}
+		return restriction{rule: "no-restricted-" + rule, entry: fields(append(pairs, "message", e.message)...)}
 	}
 	syntax := func(format string, args ...any) restriction {
 		return by("syntax", "selector", fmt.Sprintf(format, args...))
@@ -29,7 +47,9 @@ func (e *eslint) restrictions() []restriction {
 	case e.kind == retro.ForbidImport && e.usesRequire():
 		return []restriction{syntax("CallExpression[callee.name='require'][arguments.0.value='%s']", e.value)}
 	case e.kind == retro.ForbidImport:
-		return []restriction{by("imports", "name", e.value), syntax("ImportDeclaration[source.value='%s']", e.value)}
+		imports := by("imports", "name", e.value)
+		imports.subpaths = e.subpaths()
+		return []restriction{imports, syntax("ImportDeclaration[source.value='%s']", e.value)}
 	case isBrowserOrNodeGlobal(e.value):
 		return []restriction{by("globals", "name", e.value), syntax(":matches(CallExpression, NewExpression)[callee.name='%s']", e.value)}
 	case len(parts) == 1:

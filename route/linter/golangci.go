@@ -96,8 +96,12 @@ func (g *golangci) edit() error {
 	default:
 		err = g.enableRule()
 	}
-	if only := g.only(g.pathBase(g.samples()[0])); len(only) > 0 {
+	base := g.pathBase(g.samples()[0])
+	if only := g.only(base); len(only) > 0 {
 		g.doc.append(g.exclusionsAt, g.exclusion("path-except", globPattern(only)))
+	}
+	if allowed := g.allowedFrom(base); len(allowed) > 0 {
+		g.doc.append(g.exclusionsAt, g.exclusion("path", globPattern(allowed)))
 	}
 	if len(g.exempt) > 0 {
 		files := make([]string, len(g.exempt))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-json-experiment/json"
 
 	"harness/retro"
@@ -21,7 +22,22 @@ func ruffTool() tool {
 			file, err := readRuff(doc)
 			return err != nil || file.top != nil // a broken file is reported, not passed over
 		},
+		unconfigured: projectThatRunsRuff,
 	}
+}
+
+// projectThatRunsRuff returns the top pyproject.toml if it, or a file that lists or runs tools, names Ruff.
+func projectThatRunsRuff(tree Tree) string {
+	const project = "pyproject.toml"
+	runsRuff := func(name string) bool {
+		const places = "{pyproject.toml,.pre-commit-config.yaml,*requirements*.txt,tox.ini,Makefile,justfile,Taskfile.yml,.github/workflows/*}"
+		return doublestar.MatchUnvalidated(places, name) &&
+			matches(`(?m)^[^#\n]*(\bruff check\b|ruff-(action|check)|id: ruff\s*$)|(^|")ruff *($|["=<>~\r])`, string(read(tree, name).src))
+	}
+	if slices.Contains(tree.Paths(), project) && slices.ContainsFunc(tree.Paths(), runsRuff) {
+		return project
+	}
+	return ""
 }
 
 // ruffLint is the lint table. Old files have its keys one level up.

@@ -10,17 +10,11 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"harness/retro"
 )
 
-// scopeOf turns a lesson's folder and paths into globs; there are none for the whole repository.
-func scopeOf(tree Tree, lesson retro.Lesson) ([]string, error) {
-	dir := path.Clean(lesson.Dir)
-	globs := slices.Clone(lesson.Recipe.Paths)
-	if len(globs) == 0 && dir != "." {
-		return []string{literal(dir) + "/**"}, nil
-	}
+// globsOf turns the paths of a lesson about dir into globs that start at the repository's top.
+func globsOf(tree Tree, dir string, paths []string) ([]string, error) {
+	globs := slices.Clone(paths)
 	for i, glob := range globs {
 		glob = path.Clean(glob)
 		if !fs.ValidPath(glob) || !doublestar.ValidatePattern(glob) || glob[0] == '!' {
@@ -62,9 +56,9 @@ func isForeign(name string) bool {
 func (r request) sources() []string {
 	var files []string
 	for _, name := range r.tree.Paths() {
-		inScope := func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }
+		matched := func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }
 		if slices.Contains(r.language.extensions, path.Ext(name)) && !isForeign(name) &&
-			(len(r.scope) == 0 || slices.ContainsFunc(r.scope, inScope)) {
+			(len(r.scope) == 0 || slices.ContainsFunc(r.scope, matched)) && !slices.ContainsFunc(r.allowed, matched) {
 			files = append(files, name)
 		}
 	}
@@ -83,6 +77,9 @@ func (r request) configOf(t tool) (config string, nested []string) {
 		if t.lints == nil || t.lints(read(r.tree, name)) {
 			byDir[dir] = name
 		}
+	}
+	if len(byDir) == 0 && t.unconfigured != nil {
+		return t.unconfigured(r.tree), nil
 	}
 	sources, best := r.sources(), -1
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
@@ -120,17 +117,25 @@ func (c *Check) only(dir string) []string {
 	return globs
 }
 
-// except returns the baseline as globs that start at the configuration's folder.
+// except returns the baseline and the allowed places as globs that start at the configuration's folder.
 func (c *Check) except() []string {
-	globs := make([]string, len(c.exempt))
-	for i, name := range c.exempt {
-		globs[i] = literal(relative(c.dir(), name))
+	var globs []string
+	for _, name := range c.exempt {
+		globs = append(globs, literal(relative(c.dir(), name)))
+	}
+	return append(globs, c.allowedFrom(c.dir())...)
+}
+
+func (c *Check) allowedFrom(dir string) []string {
+	globs := make([]string, len(c.allowed))
+	for i, glob := range c.allowed {
+		globs[i] = relative(dir, glob)
 	}
 	return globs
 }
 
 // narrowed reports whether the check leaves out some of the code that its configuration governs.
-func (c *Check) narrowed() bool { return len(c.only(c.dir()))+len(c.exempt) > 0 }
+func (c *Check) narrowed() bool { return len(c.only(c.dir()))+len(c.except()) > 0 }
 
 // governs reports whether the check's configuration is the nearest one to a file.
 func (c *Check) governs(name string) bool {
