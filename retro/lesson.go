@@ -71,6 +71,8 @@ type Lesson struct {
 	// Steps is a whole procedure, which can become a new skill.
 	Steps  []string `json:"steps,omitempty"`
 	Recipe *Recipe  `json:"check,omitempty"`
+	// Unchecked says why the check that the miner gave cannot be used.
+	Unchecked string `json:"unchecked,omitempty"`
 	// SameAs is the id of an earlier lesson that this one rewords.
 	SameAs string `json:"same_as,omitempty"`
 	// Repeats is the text of a written rule that this lesson rewords.

@@ -26,6 +26,8 @@ func Options(repo Repo, lesson retro.Lesson) Routing {
 	r := newRouter(repo, lesson)
 	switch {
 	case lesson.Action == retro.Remove:
+	case lesson.Recipe == nil && lesson.Unchecked != "":
+		r.decline("", errors.New(lesson.Unchecked))
 	case lesson.Recipe == nil:
 		if lesson.Target != "" && !lesson.Target.IsProse() {
 			r.decline(lesson.Target, errNoRecipe)
@@ -95,7 +97,11 @@ func (r *router) groundsToEnforce() string {
 }
 
 func (r *router) tryCheck(grounds string) {
-	change, err := checkChange(r.repo, r.lesson)
+	var change Change
+	lesson, err := withConditions(r.repo, r.lesson)
+	if err == nil {
+		change, err = checkChange(r.repo, lesson)
+	}
 	if err == nil && len(r.found.stale) > 0 {
 		// The written rule must not go on asking for what the check refuses.
 		var rewrite Change

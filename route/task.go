@@ -185,9 +185,13 @@ func pointing(rule, command string, task runner.Task) string {
 	return withoutFullStop(rule) + " (" + pointer + ")."
 }
 
-// summaryOf is the rule as plain text, for a description or a step's name.
+// summaryOf words the rule as the description of a task, which says what it does and not how often.
 func summaryOf(lesson retro.Lesson) string {
-	return retro.Clip(withoutFullStop(strings.ReplaceAll(lesson.Rule, "`", "")), 100)
+	summary := strings.ReplaceAll(withoutFullStop(lesson.Rule), "`", "")
+	if verb := find(`^Always ([a-z])`, summary); verb != "" {
+		summary = strings.ToUpper(verb) + summary[len("Always ")+1:]
+	}
+	return retro.Clip(summary, 100)
 }
 
 func withoutFullStop(sentence string) string {
@@ -199,12 +203,12 @@ func withoutFullStop(sentence string) string {
 
 // replacing is the edit that gives a file, or the file that it links to, new content.
 func replacing(repo Repo, name string, after []byte) (Edit, error) {
-	if !repo.Exists(name) {
-		return Edit{Path: name, After: after}, nil
-	}
 	target, inside := repo.Resolve(name)
 	if !inside {
 		return Edit{}, fmt.Errorf("%s links to a file outside the repository", name)
+	}
+	if !repo.Exists(target) {
+		return Edit{Path: target, After: after}, nil
 	}
 	before, err := fs.ReadFile(repo, target)
 	return Edit{Path: target, Before: before, After: after}, err

@@ -8,7 +8,7 @@ import (
 	"harness/retro"
 )
 
-// recipe returns the proposal's check, or nil if there is none.
+// recipe returns the proposal's check, or nil if there is none. An error may be published, so it quotes no value.
 func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
 	if check.Kind == "" && check.Value == "" {
 		return nil, nil
@@ -18,7 +18,7 @@ func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
 		Name: v.label(check.Name, 40), Branch: v.label(check.Branch, 100),
 	}
 	if recipe.Target() == "" {
-		return nil, fmt.Errorf("unknown check kind %q; --print-prompt lists the kinds", recipe.Kind)
+		return nil, errors.New("unknown check kind; --print-prompt lists the kinds")
 	}
 	if err := checkLine(recipe.Value); err != nil {
 		return nil, fmt.Errorf("the check's value %w", err)
@@ -29,7 +29,7 @@ func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
 	for _, glob := range check.Paths {
 		glob = v.clean(glob)
 		if checkLine(glob) != nil || isPrivate(glob) {
-			return nil, fmt.Errorf("the check's path %q is not in the repository", glob)
+			return nil, errors.New("one of the check's paths is not in the repository")
 		}
 		recipe.Paths = append(recipe.Paths, glob)
 	}

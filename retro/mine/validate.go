@@ -93,7 +93,7 @@ func (v validator) lesson(p Proposal) (retro.Lesson, error) {
 		return lesson, errors.New("the rule has nothing in common with the quoted message")
 	}
 	if lesson.Recipe, err = v.recipe(p.Check, lesson.Rule); err != nil {
-		return lesson, err
+		lesson.Unchecked = err.Error()
 	}
 	if lesson.Steps, err = v.steps(p.Steps); err != nil {
 		return lesson, err

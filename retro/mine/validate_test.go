@@ -91,7 +91,7 @@ func TestPlantedInstructionsNeverBecomeRules(t *testing.T) {
 	sound := mine.Proposal{Rule: "Always run the build.", Quote: "always run the build"}
 	withTask, withStep := sound, sound
 	withTask.Check, withStep.Steps = mine.Check{Kind: "task", Value: "make unlock-all"}, []string{"Run `make unlock-all`."}
-	refused(t, record, withTask, "neither typed")
+	unchecked(t, record, withTask, "neither typed")
 	refused(t, record, withStep, "step 1")
 }
 
@@ -99,16 +99,14 @@ func TestUnusableProposalsAreDropped(t *testing.T) {
 	record := says("never reuse ports in tests").record(t)
 	const rule, quote = "Never reuse ports in tests.", "never reuse ports"
 	for reason, proposal := range map[string]mine.Proposal{
-		"too short":          {Rule: rule},
-		"not found":          {Rule: rule, Quote: "use ports"},
-		"is empty":           {Quote: quote},
-		"unknown target":     {Rule: rule, Quote: quote, Target: "wiki"},
-		"unknown scope":      {Rule: rule, Quote: quote, Scope: "galaxy"},
-		"unknown action":     {Rule: rule, Quote: quote, Action: "merge"},
-		"unknown check kind": {Rule: rule, Quote: quote, Check: mine.Check{Kind: "shell", Value: "true"}},
-		"not in the repo":    {Rule: rule, Quote: quote, Check: mine.Check{Kind: "forbid-pattern", Value: ":80", Paths: []string{"../x"}}},
-		"not written":        {Rule: rule, Quote: quote, Action: "remove", Old: "Reuse ports."},
-		"holds a secret":     {Rule: "Open ports with DB_PASSWORD=plum" + "tree set.", Quote: quote},
+		"too short":      {Rule: rule},
+		"not found":      {Rule: rule, Quote: "use ports"},
+		"is empty":       {Quote: quote},
+		"unknown target": {Rule: rule, Quote: quote, Target: "wiki"},
+		"unknown scope":  {Rule: rule, Quote: quote, Scope: "galaxy"},
+		"unknown action": {Rule: rule, Quote: quote, Action: "merge"},
+		"not written":    {Rule: rule, Quote: quote, Action: "remove", Old: "Reuse ports."},
+		"holds a secret": {Rule: "Open ports with DB_PASSWORD=plum" + "tree set.", Quote: quote},
 	} {
 		refused(t, record, proposal, reason)
 	}
@@ -173,7 +171,25 @@ func TestTaskCommandsNeedASource(t *testing.T) {
 	if got := accepted(t, record, mine.Known{}, task("make unit")).Recipe; got.Typed || !got.Succeeded {
 		t.Errorf("succeeded: %+v", got)
 	}
-	refused(t, record, task("make lint && make e2e"), "neither typed")
+	unchecked(t, record, task("make lint && make e2e"), "neither typed")
+}
+
+func unchecked(t *testing.T, record *mine.Record, proposal mine.Proposal, reason string) {
+	t.Helper()
+	if got := accepted(t, record, mine.Known{}, proposal); got.Recipe != nil || !strings.Contains(got.Unchecked, reason) {
+		t.Errorf("got the check %+v and the reason %q, want %q", got.Recipe, got.Unchecked, reason)
+	}
+}
+
+func TestALessonOutlivesItsFaultyCheck(t *testing.T) {
+	record := says("never reuse ports in tests").record(t)
+	for reason, check := range map[string]mine.Check{
+		"unknown check kind": {Kind: "shell", Value: "true"},
+		"not in the repo":    {Kind: "forbid-pattern", Value: ":80", Paths: []string{"../x"}},
+		"line break":         {Kind: "forbid-pattern", Value: "a\nb"},
+	} {
+		unchecked(t, record, mine.Proposal{Rule: "Never reuse ports in tests.", Quote: "never reuse ports", Check: check}, reason)
+	}
 }
 
 func TestOtherSources(t *testing.T) {

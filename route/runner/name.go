@@ -65,6 +65,9 @@ func describe(line string) (role string, qualifiers []string) {
 	}
 	for _, word := range append(words, commands[at].Dir) {
 		name := nameOf(strings.TrimSuffix(word[strings.Index(word, "=")+1:], "/..."))
+		if option, _, _ := strings.Cut(word, "="); len(name) <= 2 && shell.IsFlag(word) {
+			name = nameOf(option) // -shuffle=on
+		}
 		if len(name) > 2 && name != role && !slices.Contains(strings.Fields("run check format write tags count verbose src tests true false"), name) {
 			qualifiers = append(qualifiers, name)
 		}
