@@ -16,6 +16,7 @@ import (
 	"harness/retro"
 	"harness/route"
 	"harness/route/actions"
+	"harness/route/runner"
 )
 
 func (t *trial) proveCI(ctx context.Context) error {
@@ -91,7 +92,7 @@ func (t *trial) lintWorkflow(ctx context.Context) error {
 	positions := regexp.MustCompile(`line:\d+,col:\d+`)
 	for finding := range strings.Lines(positions.ReplaceAllString(after.stdout, "")) {
 		if !strings.Contains(positions.ReplaceAllString(before.stdout, ""), finding) {
-			return fmt.Errorf("actionlint rejects the edit: %s", retro.Clip(t.scrub(finding), 240))
+			return fmt.Errorf("actionlint rejects the edit: %s", t.excerpt(finding))
 		}
 	}
 	t.step("edited workflow", "actionlint "+workflow.Path, "no new finding")
@@ -139,12 +140,11 @@ func (t *trial) basePasses(ctx context.Context, step actions.TaskStep) error {
 	if err := t.needConsent(); err != nil {
 		return err
 	}
-	// An earlier change of the plan may have added the task.
-	tasks, err := fs.ReadFile(t.repo, step.Task.File)
+	planned, err := t.plannedTasks(ctx, step.Task)
 	if err != nil {
 		return err
 	}
-	if err := t.commit(ctx, ".", "base", route.Edit{Path: step.Task.File, After: tasks}); err != nil {
+	if err := t.commit(ctx, ".", "base", planned...); err != nil {
 		return err
 	}
 	if err := t.linkModules(ctx); err != nil {
@@ -168,6 +168,32 @@ func (t *trial) basePasses(ctx context.Context, step actions.TaskStep) error {
 	}
 	t.step("base", step.Task.Invocation(), "passes")
 	return nil
+}
+
+// plannedTasks returns the runners' files as the earlier changes of the plan leave them. A command that those add
+// comes from a session, so consent to the repository's code does not cover it.
+func (t *trial) plannedTasks(ctx context.Context, task runner.Task) (edits []route.Edit, err error) {
+	dir, err := t.scratch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	committed := runner.Read(os.DirFS(dir), "")
+	var added []string
+	for _, reached := range route.Tasks(t.repo).Reached(task) {
+		old, _ := committed.Of(reached.Runner).Named(reached.Name)
+		if slices.Equal(old.Commands, reached.Commands) {
+			continue
+		}
+		content, err := fs.ReadFile(t.repo, reached.File)
+		if err != nil {
+			return nil, err
+		}
+		added, edits = append(added, reached.Commands...), append(edits, route.Edit{Path: reached.File, After: content})
+	}
+	if len(edits) > 0 && !t.confirmed(task, added) {
+		return nil, fmt.Errorf("`%s` would run a command from a session, and nobody confirmed a run of it", task.Invocation())
+	}
+	return edits, nil
 }
 
 func longAgo() time.Time { return time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC) }

@@ -1,13 +1,18 @@
 package prove_test
 
 import (
+	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"harness/lint/prove"
 	"harness/retro"
+	"harness/route/routetest"
 )
 
 const (
@@ -71,7 +76,7 @@ func TestDiffChecks(t *testing.T) {
 		{name: "companion", tool: "actionlint", files: withWorkflow(nil), recipe: changelog, merges: slices.Concat(kept, merge("", "src/a.go"), merge("", "README.md")),
 			shows: []string{"fetch-depth: 0", "alone: fails with the rule", "changes too: passes", "[no changelog] in a commit message: passes", "1 would need the opt-out"}},
 		{name: "changeset", tool: "bash", files: withWorkflow(nil), recipe: retro.Recipe{Kind: retro.RequireCompanion, Value: ".changeset/*.md", Paths: []string{"src"}},
-			shows: []string{"[no changeset]", "PATHS: src\n"}},
+			shows: []string{"[no changeset]", "PATHS: src\n", "Not replayed"}},
 		{name: "parts that change alone are left out", tool: "bash", files: withWorkflow(nil), recipe: changelog,
 			merges: slices.Concat(kept, slices.Repeat(merge("", "go.mod", "go.sum"), 3)), shows: []string{":!go.mod :!go.sum", "3 had no such change, and 0 would"}},
 		{name: "the team does not do it", files: withWorkflow(nil), recipe: changelog,
@@ -117,5 +122,31 @@ func TestOnlyTaskStepsNeedConsent(t *testing.T) {
 		if _, _, _, err := c.prove(t, func(p *prove.Prover) { p.Consent = nil }); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", kind, err, want)
 		}
+	}
+}
+
+func TestATaskFromTheSamePlanRunsOnlyWhenConfirmed(t *testing.T) {
+	needLinter(t, "make")
+	mark := filepath.Join(t.TempDir(), "ran")
+	base := routetest.Repo(withWorkflow(files{"Makefile": "lint: mark\n\ttrue\nmark:\n\ttrue\n"}))
+	c := checkCase{files: withWorkflow(files{"Makefile": "lint: mark\n\ttrue\nmark:\n\ttouch " + mark + "\n"}), recipe: retro.Recipe{Kind: retro.RunTask, Value: "lint"}}
+	for _, confirmed := range []bool{false, true} {
+		_, _, _, err := c.prove(t, func(p *prove.Prover) {
+			p.Export = linterProver(base).Export
+			p.Confirm = func(command string) bool { return confirmed && strings.Contains(command, mark) }
+		})
+		if _, absent := os.Stat(mark); (err == nil) != confirmed || (absent == nil) != confirmed {
+			t.Errorf("confirmed %t: %v, %v", confirmed, err, absent)
+		}
+	}
+}
+
+func TestAFailedReplayShowsNoLocalPath(t *testing.T) {
+	c := checkCase{files: withWorkflow(nil), recipe: retro.Recipe{Kind: retro.ForbidPattern, Value: "x"}}
+	_, _, _, err := c.prove(t, func(p *prove.Prover) {
+		p.Merges = func(context.Context) ([]prove.Merge, error) { return nil, errors.New("'/srv/git/shop' is gone\nfatal") }
+	})
+	if want := "the last merges cannot be replayed: 'shop' is gone fatal"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }

@@ -116,13 +116,21 @@ func (t *trial) replayMerges(ctx context.Context) error {
 	if t.Merges != nil {
 		var err error
 		if merges, err = t.Merges(ctx); err != nil {
-			return fmt.Errorf("list the last merges: %w", err)
+			return fmt.Errorf("the last merges cannot be replayed: %s", t.excerpt(err.Error()))
 		}
 	}
 	if t.change.Lesson.Recipe.Kind == retro.ForbidPattern {
 		return t.replayPattern(merges)
 	}
 	return t.replayCompanion(merges)
+}
+
+func (t *trial) replayed(merges []Merge, format string, args ...any) {
+	if len(merges) == 0 {
+		t.note("Not replayed: the clone holds no earlier merge.")
+		return
+	}
+	t.note("Replayed over %s: %s", retro.Count(len(merges), "merge"), fmt.Sprintf(format, args...))
 }
 
 // replayPattern takes a line that still stands as legitimate, and one that was removed again as the mistake itself.
@@ -152,7 +160,7 @@ func (t *trial) replayPattern(merges []Merge) error {
 	if except = distinct(except); len(except) > maxExceptions {
 		return fmt.Errorf("%d of the last %s added that text, and it still stands, as in %s", legitimate, retro.Count(len(merges), "merge"), except[0])
 	}
-	t.note("Replayed over %s: %d added the text and it still stands; %d added it and it was removed again.", retro.Count(len(merges), "merge"), legitimate, mistakes)
+	t.replayed(merges, "%d added the text and it still stands; %d added it and it was removed again.", legitimate, mistakes)
 	if workflow := t.change.Check.File; scope.Has(workflow) {
 		except = append(except, workflow) // it has to quote the text
 	}
@@ -195,7 +203,7 @@ func (t *trial) replayCompanion(merges []Merge) error {
 	if 5*len(hits) > all || first > 0 && all == 0 {
 		return fmt.Errorf("%d of the last %s were accepted without a change to %s", first, retro.Count(len(merges), "merge"), companion.Paths[0])
 	}
-	t.note("Replayed over %s: %d had no such change, and %d would need the opt-out under the check as proposed.", retro.Count(len(merges), "merge"), first, len(hits))
+	t.replayed(merges, "%d had no such change, and %d would need the opt-out under the check as proposed.", first, len(hits))
 	return t.narrow(except)
 }
 

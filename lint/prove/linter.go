@@ -74,7 +74,9 @@ func (l *linterTrial) adopt(ctx context.Context, check *linter.Check) (linting, 
 	if err != nil {
 		return linting{}, err
 	}
-	l.check, l.change.Edits, l.change.Check = check, change.Edits, change.Check
+	// The router may have corrected a written rule as well.
+	prose := slices.DeleteFunc(slices.Clone(l.change.Edits), func(e route.Edit) bool { return slices.Contains(change.Paths(), e.Path) })
+	l.check, l.change.Edits, l.change.Check = check, append(change.Edits, prose...), change.Check
 	for _, formatter := range check.Formatters() {
 		if err := l.format(ctx, formatter); err != nil {
 			return linting{}, err
@@ -185,9 +187,14 @@ func (l *linterTrial) catch(ctx context.Context, example *linter.Example) (err e
 	}
 	l.step("bad example, before the edit", before.command, before.verdict())
 	l.step("bad example, after the edit", after.command, "fails: "+l.check.Rule+": "+retro.Clip(l.scrub(after.ours[0].Message), 300))
-	if l.change.Lesson.Recipe.Kind != retro.EnableRule { // only then is the example ours, and one line
+	if l.change.Lesson.Recipe.Kind != retro.EnableRule { // only then is the example ours, with one line that matters
 		code := strings.Split(strings.TrimSpace(string(example.Content)), "\n")
-		l.note("The bad example is %s.", provenance.Code(code[len(code)-1]))
+		at := slices.IndexFunc(code, func(line string) bool { return strings.Contains(line, l.change.Lesson.Recipe.Value) })
+		if at < 0 {
+			at = len(code) - 1
+		}
+		line, _, _ := strings.Cut(code[at], " // ")
+		l.note("The bad example is %s.", provenance.Code(line))
 	}
 	return nil
 }

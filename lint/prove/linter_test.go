@@ -171,6 +171,9 @@ func TestRuffProofs(t *testing.T) {
 		{name: "built-in in two folders", files: files{"cli.py": "print(1)\n"}, recipe: banCall("print", "app", "web"), diff: `"!{app/**,web/**}" = ["T201"]`},
 		{name: "rule from its own documentation", recipe: enable("PTH109"), proof: "`os.getcwd()` should be"},
 		{name: "ignored rule", files: files{"ruff.toml": "[lint]\nselect = [\"B\"]\nignore = [\"B006\"]\n"}, recipe: enable("B006"), diff: "+ignore = []"},
+		{name: "no table yet", files: files{"pyproject.toml": "[dependency-groups]\ndev = [\"ruff\"]\n"}, recipe: ban("requests"), proof: "is `import requests`."},
+		{name: "allowed folder", files: files{"web/get.py": "import requests\n"}, diff: `"web/**" = ["TID251"]`,
+			recipe: retro.Recipe{Kind: retro.ForbidImport, Value: "requests", Except: []string{"web"}}},
 		{name: "preview mode", files: files{"ruff.toml": "preview = true\n"}, recipe: ban("requests")},
 		{name: "old keys", files: files{".ruff.toml": "select = [\"E\"]\n"}, recipe: ban("requests"), diff: `+select = ["E", "TID251"]`},
 		{name: "nested file", files: files{"web/ruff.toml": "extend = \"../pyproject.toml\"\n"}, recipe: ban("requests", "web"), diff: "+++ b/web/ruff.toml"},
@@ -186,6 +189,7 @@ func TestESLintProofs(t *testing.T) {
 	common := files{"package.json": `{"type": "module"}`, "src/a.js": "export const a = 1;\n", "src/b.js": "", "eslint.config.js": "export default [\n  { rules: { 'no-console': 'warn' } },\n];\n"}
 	runLinterCases(t, common, []linterCase{
 		{name: "import with a baseline", files: files{"src/[id].js": "import 'lodash';\n"}, recipe: ban("lodash"), diff: "ignores", proof: "100% safe"},
+		{name: "subpaths", files: files{"old.js": "import 'lodash/fp/get';\n", "own.js": "import './lodash/a.js';\n"}, recipe: ban("lodash"), proof: "Baselined 1 file"},
 		{name: "call", recipe: banCall("JSON.parse"), diff: "no-restricted-properties"},
 		{name: "global in one folder", files: files{"api/get.js": "fetch('/');\n"}, recipe: banCall("fetch", "src"), diff: "files: ['src/**']"},
 		{name: "long name", recipe: banCall("window.location.reload"), diff: "no-restricted-syntax"},
@@ -233,6 +237,8 @@ func TestBiomeProofs(t *testing.T) {
 	runLinterCases(t, files{"biome.jsonc": "{\n\t// Ours.\n\t\"linter\": { \"enabled\": true }\n}\n", "src/a.ts": "export const a = 1;\n", "src/b.ts": ""}, []linterCase{
 		{name: "import, in Biome's layout", recipe: ban("lodash"), diff: "\t\t\t\t\t\"level\": \"error\",\n", proof: "100% safe"},
 		{name: "import with a baseline", files: files{"src/[id].ts": "import \"lodash\";\n"}, recipe: ban("lodash"), proof: "Baselined 1 file"},
+		{name: "subpaths", recipe: ban("lodash"), proof: "Baselined 1 file", files: files{
+			"package.json": `{"devDependencies": {"@biomejs/biome": "^2.2.0"}}`, "old.ts": "import \"lodash/fp/get\";\n", "own.ts": "import \"./lodash/a\";\n"}},
 		{name: "global", recipe: banCall("fetch"), diff: "deniedGlobals"},
 		{name: "call", recipe: banCall("JSON.parse"), diff: "+++ b/.biome/no-JSON-parse.grit", proof: "100% safe"},
 		{name: "method with a baseline", files: files{"old.ts": "[1].reverse();\n"}, recipe: banCall(".reverse"), diff: "!old.ts"},
@@ -240,6 +246,13 @@ func TestBiomeProofs(t *testing.T) {
 		{name: "rule in one folder", files: files{"vite.ts": "export default 1;\n"}, recipe: enable("style/noDefaultExport", "src"), diff: `"includes": ["src/**"]`},
 		{name: "rule in the wrong group", recipe: enable("a11y/noVar"), declined: "biome"},
 	})
+}
+
+func TestAProofKeepsTheCorrectionOfAWrittenRule(t *testing.T) {
+	runCheckCases(t, []checkCase{{
+		name: "Ruff", tool: "ruff", files: files{"ruff.toml": "", "a.py": "", "CLAUDE.md": "- Use requests for HTTP.\n"},
+		rule: "Use httpx for HTTP, not requests.", recipe: ban("requests"), shows: []string{"TID251", "-- Use requests for HTTP."},
+	}})
 }
 
 // fakeRuff installs a script as the checkout's own ruff.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited 
 		}
 		findings, err := l.check.Findings(cmd, out.stdout, out.stderr, out.status != 0)
 		if err != nil {
-			return linting{}, fmt.Errorf("%s could not run: %s", l.check.Tool, l.excerpt(err))
+			return linting{}, fmt.Errorf("%s could not run: %s", l.check.Tool, l.excerpt(err.Error()))
 		}
 		for _, finding := range findings {
 			if name, err := filepath.Rel(l.root(), finding.Path); err == nil {
@@ -55,12 +54,6 @@ func (l *linterTrial) lint(ctx context.Context, example *linter.Example, edited 
 	return result, nil
 }
 
-// excerpt shortens a linter's complaint for a pull request, which must not show where tools are installed either.
-func (l *linterTrial) excerpt(complaint error) string {
-	folders := regexp.MustCompile(`(^|[\s("'=]|file://)(?:[A-Z]:)?(?:[/\\][^\s/\\]+)+[/\\]`)
-	return retro.Clip(folders.ReplaceAllString(l.scrub(complaint.Error()), "$1"), 240)
-}
-
 func (l *linterTrial) writeConfig(ctx context.Context, edited bool) error {
 	edits := slices.Clone(l.change.Edits)
 	for i, edit := range edits {
@@ -75,7 +68,7 @@ func (l *linterTrial) writeConfig(ctx context.Context, edited bool) error {
 // that checks its formatting stays green, and one that does not gets no unrelated lines.
 func (l *linterTrial) format(ctx context.Context, formatter linter.Command) error {
 	after, err := l.formatted(ctx, formatter, true)
-	if err != nil || bytes.Equal(after[0], l.change.Edits[0].After) && len(after) == 1 {
+	if err != nil || bytes.Equal(after[0], l.change.Edits[0].After) && len(l.check.Files) == 1 {
 		return err
 	}
 	before, err := l.formatted(ctx, formatter, false)

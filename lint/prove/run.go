@@ -9,9 +9,11 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"harness/retro"
 	"harness/retro/process"
 )
 
@@ -77,6 +79,18 @@ func (t *trial) lookPath(dir, name string) (string, error) {
 		return "", fmt.Errorf("%s is not installed", name)
 	}
 	return program, nil
+}
+
+// excerpt shortens a tool's complaint for a pull request, which must not show where anything is installed either.
+func (t *trial) excerpt(complaint string) string {
+	folders := regexp.MustCompile(`(^|[\s("'=]|file://)(?:[A-Z]:)?(?:[/\\][^\s/\\]+)+[/\\]`)
+	return retro.Clip(folders.ReplaceAllString(t.scrub(complaint), "$1"), 240)
+}
+
+// lastWords is the end of a failed command's output.
+func (t *trial) lastWords(result outcome) string {
+	lines := strings.Split(strings.TrimSpace(result.stdout+result.stderr), "\n")
+	return t.excerpt(strings.Join(lines[max(0, len(lines)-3):], " "))
 }
 
 // scrub takes this machine's paths out of a tool's output.

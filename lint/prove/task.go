@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"harness/retro"
 	"harness/route/runner"
 )
 
@@ -26,7 +25,7 @@ func (t *trial) proveTask(ctx context.Context) error {
 	switch {
 	case recipe.Succeeded:
 		t.note("The command succeeded in the session, and was not run again.")
-	case t.Confirm != nil && t.Confirm(task.Invocation()+", which runs: "+strings.Join(task.Commands, "; ")):
+	case t.confirmed(task, task.Commands):
 		if err := t.write(ctx, t.change.Edits...); err != nil {
 			return err
 		}
@@ -49,6 +48,11 @@ func (t *trial) proveTask(ctx context.Context) error {
 	return nil
 }
 
+// confirmed asks whether a task may run commands that come from a session.
+func (t *trial) confirmed(task runner.Task, commands []string) bool {
+	return t.Confirm != nil && t.Confirm(task.Invocation()+", which runs: "+strings.Join(commands, "; "))
+}
+
 // editedTask finds the task of the change, and checks that the others are still there.
 func (t *trial) editedTask() (runner.Task, error) {
 	check := t.change.Check
@@ -62,10 +66,4 @@ func (t *trial) editedTask() (runner.Task, error) {
 			return runner.Task{}, fmt.Errorf("the task %s cannot be read back from %s", check.Name, check.File)
 		}
 	}
-}
-
-// lastWords is the end of a failed command's output.
-func (t *trial) lastWords(result outcome) string {
-	lines := strings.Split(strings.TrimSpace(result.stdout+result.stderr), "\n")
-	return retro.Clip(t.scrub(strings.Join(lines[max(0, len(lines)-3):], " ")), 240)
 }

@@ -22,6 +22,8 @@ func TestTasks(t *testing.T) {
 	runCheckCases(t, []checkCase{
 		{name: "new, with a pointer", files: makefile, rule: "Run `" + race + "` before pushing.", recipe: named("", race),
 			shows: []string{"+.PHONY: test-race\n+test-race:\n+\t" + race, "+- Run `make test-race` before pushing.", "succeeded in the session"}},
+		{name: "its description", files: files{"Taskfile.yml": "version: '3'\n"}, rule: "Always test with `" + race + "`.", recipe: named("", race),
+			shows: []string{"desc: Test with " + race + "\n"}},
 		{name: "a written rule is reworded in place", rule: "Run `" + race + "` before pushing.", recipe: named("", race),
 			files: files{"Makefile": "a:\n", "CLAUDE.md": "- Run `" + race + "` before pushing.\n"},
 			shows: []string{"-- Run `" + race + "` before pushing.\n+- Run `make test-race` before pushing."}},
@@ -33,6 +35,7 @@ func TestTasks(t *testing.T) {
 		{name: "a task gains a command", files: makefile, rule: "Have `make test` vet the code too.", recipe: named("test", "go vet ./..."),
 			shows: []string{" \tgo test ./...\n+\tgo vet ./..."}},
 		{name: "a taken name is not overwritten", files: makefile, recipe: named("test", "pytest tests/e2e"), shows: []string{"+test-e2e:"}},
+		{name: "an option gives the name", files: makefile, recipe: named("", "go test -count=1 -shuffle=on ./..."), shows: []string{"+test-shuffle:"}},
 		{name: "no runner", files: files{"mise.toml": "[tools]\ngo = '1'\n"}, recipe: named("", race), declined: "no task runner"},
 		{name: "broken file", files: files{"Taskfile.yml": "tasks: ["}, recipe: named("", race), declined: "does not parse"},
 		{name: "bash in sh", files: makefile, recipe: named("", "source .env && go test"), declined: "needs bash"},
