@@ -22,6 +22,7 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/retro/host/registry"
 	"harness/retro/model"
+	"harness/retro/session"
 )
 
 func init() { register(newRetroCommand) }
@@ -106,15 +107,29 @@ func (c *retroCommand) run(ctx context.Context) error {
 
 func (c *retroCommand) session(ctx context.Context, ws *workspace.Workspace) error {
 	ref, err := c.choice.Choose(c.con)
-	// A live agent can answer from its own memory where its session left no transcript.
-	fromContext := errors.Is(err, registry.ErrNotFound) && ref.ID != "" && (c.printPrompt || c.lessons != "")
-	if errors.Is(err, sessions.ErrNone) && !c.printPrompt {
+	if live, ok := c.unrecorded(ws, ref, err); ok {
+		ref = live
+	} else if errors.Is(err, sessions.ErrNone) && !c.printPrompt {
 		return c.queued(ctx, ws, err)
-	}
-	if err != nil && !fromContext {
+	} else if err != nil {
 		return err
 	}
 	return c.mine(ctx, ws, learn.Transcript(ref), ref.ID)
+}
+
+// unrecorded names the session of a live agent that left no transcript, and so answers from its own memory.
+func (c *retroCommand) unrecorded(ws *workspace.Workspace, ref session.Ref, err error) (session.Ref, bool) {
+	switch {
+	case !c.printPrompt && c.lessons == "":
+		return ref, false
+	case errors.Is(err, sessions.ErrNone):
+		// Some agents give their shell no id. One id a day keeps a repeated answer from counting as a recurrence.
+		all, err := sessions.Of(ws.Git.Location)
+		return session.Ref{ID: time.Now().Format("20060102") + "-unrecorded"}, err == nil && len(all) == 0
+	case hook.HandedOver(ws.State, c.choice.ID):
+		ref.ID = c.choice.ID
+	}
+	return ref, errors.Is(err, registry.ErrNotFound) && ref.ID != ""
 }
 
 // queued proposes what waits for the next retro. That every session has had its own is no failure; that there is

@@ -57,6 +57,12 @@ func answerPath(dir state.Dir, sessionID string) string {
 	return dir.Path("answers/" + answerName(sessionID))
 }
 
+// HandedOver reports whether a session's answer waits for the person.
+func HandedOver(dir state.Dir, sessionID string) bool {
+	_, err := os.Stat(answerPath(dir, sessionID))
+	return err == nil
+}
+
 // collect moves the answers in a folder's mailbox to the state folder, and returns their sessions.
 func (s *store) collect(dir state.Dir, parent string) (sessions []string, err error) {
 	mailbox := s.mailbox(parent)

@@ -33,12 +33,10 @@ type receipt struct {
 // loadReceipts takes damaged receipts for none, since harness's entries can be found without them.
 func loadReceipts(dir state.Dir) (receipts, error) {
 	kept, err := state.Load[receipts](dir, receiptsFile)
-	if err != nil && !state.IsDamaged(err) {
-		return nil, err
-	} else if err != nil || kept == nil {
+	if state.IsDamaged(err) || err == nil && kept == nil {
 		return receipts{}, nil
 	}
-	return kept, nil
+	return kept, err
 }
 
 func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
