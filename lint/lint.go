@@ -86,8 +86,12 @@ func Check(repo route.Repo, find Secrets) (problems []Problem, files int) {
 	for _, doc := range s.documents() {
 		problems = append(problems, secrets(doc.Path, doc.Content, find)...)
 	}
+	return inOrder(problems), len(s.documents())
+}
+
+func inOrder(problems []Problem) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
-	return problems, len(s.documents())
+	return problems
 }
 
 // Gate lists the problems that block a change: those that it adds to the repository.

@@ -10,6 +10,8 @@ const (
 	FromSession Source = "session"
 	FromReview  Source = "review"
 	FromLedger  Source = "ledger"
+	// FromAudit is the repository's own files, as an audit found them.
+	FromAudit Source = "audit"
 	// FromContext is a live agent's memory of a session that left no transcript.
 	FromContext Source = "context"
 )

@@ -114,6 +114,9 @@ func (l Lesson) Verified() bool {
 	return slices.ContainsFunc(l.Evidence, func(e Evidence) bool { return e.Verified })
 }
 
+// Audited reports whether an audit found the lesson in the repository's files, rather than in a session.
+func (l Lesson) Audited() bool { return len(l.Evidence) > 0 && l.Evidence[0].Source == FromAudit }
+
 // Dropped is a candidate that did not reach the plan.
 type Dropped struct {
 	ID     string `json:"id,omitempty"`

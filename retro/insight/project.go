@@ -59,8 +59,9 @@ func (p Project) covering(request Terms, steps []string) []string {
 	var paths []string
 	for _, skill := range p.Skills {
 		name := TermsOf(strings.ReplaceAll(skill.Name, "-", " "))
-		named := len(name) > 0 && name.shared(request) == len(name)
-		if named || len(steps) > 1 && !slices.ContainsFunc(steps, func(step string) bool { return !strings.Contains(skill.Text, step) }) {
+		named := len(name) > 0 && name.shared(request) == len(name) ||
+			name.shared(request) > 0 && TermsOf(skill.Description).shared(request) == len(request)
+		if named || !skill.isAgent() && len(steps) > 1 && roleOf(steps[0]).has(ships|acts) && !slices.ContainsFunc(steps, func(step string) bool { return !strings.Contains(skill.Text, step) }) {
 			paths = append(paths, skill.Path)
 		}
 	}

@@ -70,8 +70,8 @@ type Proposal struct {
 	// Sessions and Samples say where an audit saw it.
 	Sessions int      `json:"sessions,omitzero"`
 	Samples  []string `json:"samples,omitempty"`
-	// Lesson is set if harness can make the change itself.
-	Lesson *retro.Lesson `json:"-"`
+	// Lessons are the parts of the change that harness can make itself.
+	Lessons []retro.Lesson `json:"-"`
 }
 
 // IsBrief reports whether the proposal is work to hand to someone: a wire-in, or something new.

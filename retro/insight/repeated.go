@@ -13,6 +13,9 @@ import (
 // recurs is how often work must come up to count as repeated.
 const recurs = 3
 
+// goAheads are the words with which a person lets the agent do what it had proposed.
+const goAheads = "yes yeah yep ok okay sure approve approved proceed continue go ahead lgtm looks good great thanks let's fix implement apply try next"
+
 // Labeller returns the words of a session's message that have the terms. Summaries hold no words, so it reads the
 // session again.
 type Labeller func(sessionID string, turn int, terms Terms) string
@@ -75,21 +78,29 @@ type routine struct {
 func (c *cluster) routine() (routine, bool) {
 	const long = 200
 	r := routine{members: c.members, core: c.core(), steps: usualSteps(c.members, (2*len(c.members)+2)/3)}
+	// An agent that edits runs the checks whatever it was asked, so they count only if the request was about them.
+	edits := !c.most(func(m moment) bool { return m.Edits == 0 })
+	r.steps = slices.DeleteFunc(r.steps, func(step string) bool {
+		named := r.core.shared(TermsOf(strings.ReplaceAll(step, ":", " "))) > 0
+		return edits && roleOf(step).has(tests|checks|formats) && (!named || r.core.shared(TermsOf("fix fail error")) == 0)
+	})
 	var roles role
 	for _, step := range r.steps {
 		roles |= roleOf(step)
 	}
 	switch {
+	case r.core.shared(TermsOf(goAheads)) == len(r.core):
+		return r, false
 	case c.most(func(m moment) bool { return m.Via == session.Scripted }):
 		return r, false // a program sends these already
 	case c.most(func(m moment) bool { return m.Length >= long }) && len(r.core) >= 8:
 		r.Type, r.Action = NewTemplate, "Save the prompt as a command that takes what differs as its argument."
-	case len(r.core) > 1 && c.most(func(m moment) bool { return m.Delegations > 0 && m.Edits == 0 }) && !roles.has(ships):
+	case len(r.core) > recurs && !r.core.has(termOf("agent")) && c.most(func(m moment) bool { return m.Delegations > 0 && m.Edits == 0 }) && !roles.has(ships):
 		r.Type, r.Action = NewAgent, "Define a subagent with these instructions, so that they are not improvised each time."
 	case len(r.steps) == 0:
 		return r, false
 	case !roles.has(ships | acts):
-		r.Type, r.Action = NewHook, fmt.Sprintf("Run %s from a hook after edits, so that nobody has to ask.", code(r.steps...))
+		r.Type, r.Action = NewHook, fmt.Sprintf("Run %s from a hook before the agent stops, so that nobody has to ask for it or report its failure.", code(r.steps...))
 	case !roles.has(ships) && c.most(func(m moment) bool { return m.Edits == 0 && m.Episode == m.session.Episodes[0] }):
 		r.Type, r.Action = NewAutomation, fmt.Sprintf("Run %s on a schedule or from CI; these sessions start with it and edit nothing.", code(r.steps...))
 	case len(r.steps) < recurs && len(r.core) < recurs:
@@ -130,7 +141,7 @@ func routines(sessions []*Summary, project Project, label Labeller, times func([
 // sameWork reports whether two routines are one piece of work under two wordings.
 func (r routine) sameWork(other routine) bool {
 	shared := count(r.steps, func(step string) bool { return slices.Contains(other.steps, step) })
-	return r.Type == other.Type && (r.core.likeness(other.core) >= 0.5 || shared > 0 && 4*shared >= 3*max(len(r.steps), len(other.steps)))
+	return r.Type == other.Type && (r.Type == NewHook && shared > 0 || r.core.likeness(other.core) >= 0.5 || shared > 0 && 4*shared >= 3*max(len(r.steps), len(other.steps)))
 }
 
 func (r *routine) describe(project Project, label Labeller, times int) {
@@ -145,8 +156,8 @@ func (r *routine) describe(project Project, label Labeller, times int) {
 	if cost > 0 {
 		r.Impact = fmt.Sprintf("this work cost %s tokens; the saving is %s", Amount(cost), Unmeasured)
 	}
-	if r.Overlap = project.covering(r.core, r.steps); len(r.Overlap) > 0 {
-		r.Action += " First see whether a skill that overlaps only needs these words in its description."
+	if r.Overlap = project.covering(r.core, r.steps); len(r.Overlap) > 0 && r.Type != NewHook {
+		r.Action += " First see whether an overlapping skill does this already, and only needs these words in its description."
 	}
 }
 

@@ -62,7 +62,7 @@ func (r *Record) Report(project Project, redact func(string) string, label Label
 	const topWaste = 5
 	s := r.Summary(redact)
 	report := &Report{
-		Host: s.Host, Session: s.ID, Objective: s.Title, Outcome: r.outcome(), Messages: r.messages(), Usage: s.usage(),
+		Host: s.Host, Session: s.ID, Objective: s.Title, Outcome: r.outcome(), Messages: messagesIn(r.episodes), Usage: s.usage(),
 		Tools: map[session.Verb]int{}, Verification: r.verification(), Turns: turnCosts(s),
 		Skills: skillUses(project, []*Summary{s}, func(m moment) any { return m.Episode }),
 	}

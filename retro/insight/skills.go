@@ -41,8 +41,6 @@ type moment struct {
 // Met reports whether the skill was more than listed.
 func (s *SkillUse) Met() bool { return s.Mentioned+s.Injected+s.Read+s.Edited > 0 }
 
-func (s *SkillUse) target() string { return cmp.Or(s.Path, s.Name) }
-
 // skillTable gathers the uses of skills.
 type skillTable struct {
 	project Project
@@ -158,17 +156,22 @@ func (s *SkillUse) wireIn(project Project, atLeast int) (Proposal, []moment) {
 	}
 	asked := slices.DeleteFunc(slices.Clone(s.sequels), func(m moment) bool { return !slices.Contains(m.Steps, steps[0]) })
 	p := Proposal{
-		Type: WireIn, Target: s.target(), Effort: Low, Confidence: confidence(len(asked)), Owner: You,
+		Type: WireIn, Effort: Low, Confidence: confidence(len(asked)),
 		Action:     fmt.Sprintf("End %s by offering to run %s.", code(s.Name), code(steps...)),
 		Evidence:   "The next message after the skill was a short request that led to these steps, which the skill had not run.",
 		Impact:     "saves " + retro.Count(len(asked), "message"),
 		Frequency:  fmt.Sprintf("%d of %s", len(asked), retro.Count(s.Runs, "run")),
 		Validation: "In the next five runs of the skill, nobody has to ask for these steps.",
 	}
-	if s.Tracked {
+	return s.owned(project, p), asked
+}
+
+// owned aims a proposal at the skill's file, and says who can change that and who else uses it.
+func (s *SkillUse) owned(project Project, p Proposal) Proposal {
+	if p.Target, p.Owner = cmp.Or(s.Path, s.Name), You; s.Tracked {
 		p.Owner, p.UsedBy = Maintainers, project.dependants(s.file)
 	}
-	return p, asked
+	return p
 }
 
 // usualSteps lists the steps that at least some of the episodes ran, in the order of their first appearance.

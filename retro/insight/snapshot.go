@@ -141,7 +141,7 @@ func (r *Record) steering() Mark {
 			turns = append(turns, episode.Turn)
 		}
 	}
-	messages := r.messages()
+	messages := messagesIn(r.episodes)
 	mark := Mark{Part: "Steering", Points: 3, Measured: messages > 0, Reason: fmt.Sprintf("No push-back in %s.", retro.Count(messages, "message"))}
 	if len(turns) > 0 {
 		mark.Lost = min(len(turns), passed(share(len(turns), messages), 0.15, 0.3, 0.5))
@@ -150,8 +150,8 @@ func (r *Record) steering() Mark {
 	return mark
 }
 
-func (r *Record) messages() int {
-	return count(r.episodes, func(e *Episode) bool { return e.Via != "" })
+func messagesIn(episodes []*Episode) int {
+	return count(episodes, func(e *Episode) bool { return e.Via != "" })
 }
 
 func economy(report *Report) Mark {

@@ -13,20 +13,22 @@ const SummaryVersion = 1
 
 // Summary is what an audit needs of one session. It holds counts, hashes, paths and names of commands.
 type Summary struct {
-	Host     string     `json:"host"`
-	ID       string     `json:"id"`
-	Title    string     `json:"title"`
-	Started  time.Time  `json:"started"`
-	Shape    Shape      `json:"shape"`
-	Verified Status     `json:"verified"`
-	Listed   []Load     `json:"listed,omitempty"`
-	Episodes []*Episode `json:"episodes"`
+	Host       string     `json:"host"`
+	ID         string     `json:"id"`
+	Title      string     `json:"title"`
+	Started    time.Time  `json:"started"`
+	Shape      Shape      `json:"shape"`
+	Verified   Status     `json:"verified"`
+	UnseenWork bool       `json:"unseen_work,omitzero"`
+	Listed     []Load     `json:"listed,omitempty"`
+	Episodes   []*Episode `json:"episodes"`
 }
 
 // Summary ends the record. Every name and path that it keeps goes through redact.
 func (r *Record) Summary(redact func(string) string) *Summary {
 	r.findWaste()
 	s := &Summary{Host: r.ref.Host, ID: r.ref.ID, Title: redact(r.title()), Started: r.ref.Started, Episodes: r.episodes}
+	s.UnseenWork = r.unseenWork()
 	s.Shape, _ = r.shape()
 	s.Verified, _ = r.status(r.timeline())
 	if s.Started.IsZero() {

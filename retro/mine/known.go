@@ -13,6 +13,7 @@ type Known struct {
 	// Tasks are the commands that run the repository's tasks, such as "make test".
 	Tasks   []string
 	Earlier []Earlier
+	Remarks []Remark
 	// Exists reports whether the repository has a file or folder at a slash-separated path.
 	Exists func(path string) bool
 	// Mentions reports whether the repository's files hold the text. It is asked last, so it may be slow.

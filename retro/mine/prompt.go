@@ -78,6 +78,7 @@ func background(record *Record, known Known) string {
 		list("Skills", skills, topic, 700) +
 		list("Tasks", tasks, topic, 350) +
 		list("Earlier lessons", earlier, topic, 2000) +
+		list("Setbacks that the agent recorded, which a lesson needs a message or a failure to confirm", record.describeRemarks(known.Remarks), topic, 1000) +
 		list("Written down by the agent in this session", record.describeEdits(), topic, 2000)
 }
 

@@ -73,6 +73,8 @@ func cite(evidence retro.Evidence) string {
 		parts[0] = "[review comment](<" + strings.NewReplacer("<", "%3C", ">", "%3E").Replace(link.String()) + ">)"
 	} else if evidence.Source == retro.FromLedger {
 		parts[0] = "`harness corrections add`"
+	} else if evidence.Source == retro.FromAudit {
+		parts[0] = "`harness audit`"
 	} else if evidence.Turn > 0 {
 		parts = append(parts, fmt.Sprintf("turn %d", evidence.Turn))
 	}

@@ -16,12 +16,14 @@ const (
 	SessionTrailer  = "Harness-Session"
 )
 
+const takesOut = "Takes out the older rule: "
+
 // Message returns the message of a lesson's commit.
 func (s Style) Message(entry Entry) string {
 	var message strings.Builder
 	fmt.Fprintf(&message, "%s\n\n%s\n\n", s.Title(entry), wrap(commitText(entry.Lesson.Rule)))
 	if entry.Replaced != "" {
-		fmt.Fprintf(&message, "%s\n\n", wrap(commitText("Takes out the older rule: "+entry.Replaced)))
+		fmt.Fprintf(&message, "%s\n\n", wrap(commitText(takesOut+entry.Replaced)))
 	}
 	fmt.Fprintf(&message, "%s\n\n", wrap(commitText(origin(entry.Lesson)+" "+entry.Reason)))
 	fmt.Fprintf(&message, "%s: %s\n%s: %s\n", LessonTrailer, commitText(entry.Lesson.ID), CategoryTrailer, commitText(string(entry.Category)))
@@ -77,6 +79,8 @@ func origin(lesson retro.Lesson) string {
 	switch {
 	case first.Source == retro.FromReview:
 		place = "pull request review"
+	case first.Source == retro.FromAudit:
+		return "Found by `harness audit` in the repository's own files."
 	case first.Source == retro.FromContext:
 		return "Recalled by the agent; no transcript confirms it."
 	case first.Source == retro.FromLedger && len(lesson.Evidence) == 1:

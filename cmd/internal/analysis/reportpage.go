@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,14 +50,10 @@ func field(name, format string, args ...any) page.Field {
 }
 
 func snapshot(r *insight.Report) []page.Section {
-	var mix []string
-	for _, verb := range slices.SortedFunc(maps.Keys(r.Tools), func(a, b session.Verb) int { return cmp.Or(r.Tools[b]-r.Tools[a], cmp.Compare(a, b)) }) {
-		mix = append(mix, fmt.Sprint(r.Tools[verb], " ", verb))
-	}
 	facts := page.Section{Heading: "Snapshot", Fields: []page.Field{
 		field("Objective", "%s (inferred)", r.Objective),
 		field("Outcome", "%s", r.Outcome),
-		field("Tools", "%s", cmp.Or(strings.Join(mix, ", "), "none")),
+		field("Tools", "%s", mix(r.Tools)),
 		field("Verification", "%s", r.Verification.Status),
 	}}
 	if v := r.Verification; len(v.Commits) > 0 && v.CommitsFound != nil {

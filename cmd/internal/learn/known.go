@@ -22,6 +22,7 @@ func (r *run) known() mine.Known {
 func (r *run) takeInventory(ctx context.Context) mine.Known {
 	repo := r.files().Cached()
 	known := mine.Known{
+		Remarks:  r.remarks(),
 		Exists:   repo.Exists,
 		Mentions: func(text string) bool { return r.ws.Git.Mentions(ctx, text) },
 	}

@@ -23,7 +23,7 @@ type memory struct {
 	drafts, claimed []publish.Draft
 	// written are the branches that this run has dealt with.
 	written []string
-	merged  []mergedLesson
+	merged  []proposals.Merged
 	retros  []ledger.Retro
 	// changed are the candidates that this run has yet to save.
 	changed []ledger.Candidate
@@ -37,7 +37,7 @@ func (r *run) recall(ctx context.Context) (err error) {
 	if m.retros, err = r.ws.State.Ledger().Retros().All(); err != nil {
 		return err
 	}
-	if m.merged, err = mergedLessons(ctx, r.ws, r.base.Commit); err != nil {
+	if m.merged, err = proposals.History(ctx, r.ws, r.base.Commit); err != nil {
 		return err
 	}
 	if r.grants, err = autonomy.Load(r.base.Tree); err != nil {
@@ -76,7 +76,7 @@ func (r *run) finishEarlier(ctx context.Context) error {
 	for _, draft := range m.drafts {
 		first := draft.Marker.Entries[0].Lesson
 		published := slices.ContainsFunc(m.proposals, func(p proposals.Proposal) bool { return slices.Contains(draft.Heads, p.Marker.Head) })
-		if !published && !slices.ContainsFunc(m.merged, func(l mergedLesson) bool { return l.ID == first.ID && !isNews(first, l.Sessions) }) {
+		if !published && !slices.ContainsFunc(m.merged, func(l proposals.Merged) bool { return l.ID == first.ID && !isNews(first, l.Sessions) }) {
 			waiting = append(waiting, draft)
 		} else if !r.Preview {
 			if err := draft.Forget(r.ws); err != nil {

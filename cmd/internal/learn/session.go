@@ -99,7 +99,7 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 	} else if outcome.Client != nil && outcome.Client.Cost.Calls > 0 {
 		r.failures[record.Ref.Host] = 0
 	}
-	lessons := outcome.Lessons
+	lessons := slices.Concat(outcome.Lessons, r.recurringWaste(record.Ref))
 	if options.After > 0 {
 		// The turns that a model has read are not read again; what it found there is in the ledger.
 		for _, candidate := range r.memory.candidates {

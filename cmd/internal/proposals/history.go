@@ -1,7 +1,8 @@
-package learn
+package proposals
 
 import (
 	"context"
+	"time"
 
 	"harness/cmd/internal/state"
 	"harness/cmd/internal/workspace"
@@ -9,21 +10,24 @@ import (
 	"harness/retro/provenance"
 )
 
-// mergedLesson is a lesson whose trailer is in the base's history, whether or not its change is still there.
-type mergedLesson struct {
-	ID, Commit string
-	Sessions   []string
+// Merged is a lesson whose trailer is in the base's history, whether or not its change is still there.
+type Merged struct {
+	provenance.Committed
+	Commit   string
+	Time     time.Time
+	Sessions []string
 }
 
 // history spares searching the same commits on each run.
 type history struct {
 	Head    string
-	Lessons []mergedLesson
+	Lessons []Merged
 }
 
 const historyFile = "cache/history.json"
 
-func mergedLessons(ctx context.Context, ws *workspace.Workspace, head string) ([]mergedLesson, error) {
+// History returns the lessons in the history of a commit.
+func History(ctx context.Context, ws *workspace.Workspace, head string) ([]Merged, error) {
 	known, err := state.Load[history](ws.State, historyFile)
 	if err == nil && known.Head == head {
 		return known.Lessons, nil
@@ -37,8 +41,8 @@ func mergedLessons(ctx context.Context, ws *workspace.Workspace, head string) ([
 		return nil, err
 	}
 	for _, commit := range found {
-		for _, id := range provenance.Trailers(commit.Message, provenance.LessonTrailer) {
-			known.Lessons = append(known.Lessons, mergedLesson{id, commit.Hash, provenance.Trailers(commit.Message, provenance.SessionTrailer)})
+		for _, lesson := range provenance.LessonsIn(commit.Message) {
+			known.Lessons = append(known.Lessons, Merged{lesson, commit.Hash, commit.Time, provenance.Trailers(commit.Message, provenance.SessionTrailer)})
 		}
 	}
 	known.Head = head
