@@ -51,6 +51,24 @@ func (e Evidence) sameMoment(other Evidence) bool {
 	return e.Session == other.Session && e.Turn == other.Turn && e.Time.Equal(other.Time)
 }
 
+// Overturns reports whether the lesson is the person's change of mind about another.
+func (l Lesson) Overturns(other Lesson) bool {
+	if l.Tentative || l.Scope != other.Scope || l.Dir != other.Dir || l.Action == Remove || other.Action == Remove {
+		return false
+	}
+	isLast := func(e Evidence) bool {
+		return !slices.ContainsFunc(other.Evidence, func(o Evidence) bool { return !e.follows(o) })
+	}
+	return slices.ContainsFunc(l.Evidence, isLast) && MeaningOf(l.Rule).Contradicts(MeaningOf(other.Rule))
+}
+
+func (e Evidence) follows(other Evidence) bool {
+	if e.Session != "" && e.Session == other.Session {
+		return e.Turn > other.Turn
+	}
+	return e.Time.After(other.Time)
+}
+
 // Group merges the lessons that have one root cause, in the order of their first appearance.
 func Group(lessons []Lesson) []Lesson {
 	var groups []Lesson

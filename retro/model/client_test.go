@@ -128,3 +128,19 @@ func TestWrongEndpointsAreExplained(t *testing.T) {
 		}
 	}
 }
+
+type quoted struct{ Text string }
+
+func (quoted) Complete() error { return nil }
+
+func TestRedactSeesThroughEscapes(t *testing.T) {
+	for _, plant := range redacttest.Plants() {
+		content, err := model.Redact(quoted{plant.Text}, modeltest.Redactor(t))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if answer, err := model.Decode[quoted](content); err != nil || strings.Contains(answer.Text, plant.Private) {
+			t.Errorf("%s: %s, %v", plant.Kind, content, err)
+		}
+	}
+}

@@ -29,12 +29,16 @@ func (r *run) withQueued(mined []retro.Lesson) []retro.Lesson {
 // the others is dropped with its reason.
 func (r *run) screen(lessons []retro.Lesson) []retro.Lesson {
 	var eligible []retro.Lesson
+	said := slices.Clone(lessons)
+	for _, candidate := range r.memory.candidates {
+		said = append(said, candidate.Lesson)
+	}
 	for _, lesson := range retro.Group(lessons) {
 		earlier, known := r.memory.candidate(lesson)
 		if known {
 			lesson = earlier.Lesson.Absorb(lesson)
 		}
-		reason := r.precedent(&lesson)
+		reason := cmp.Or(r.precedent(&lesson), overturned(lesson, said))
 		if reason == "" {
 			reason = r.objection(lesson, earlier)
 		}
@@ -46,6 +50,15 @@ func (r *run) screen(lessons []retro.Lesson) []retro.Lesson {
 	}
 	retro.Rank(eligible)
 	return eligible
+}
+
+func overturned(lesson retro.Lesson, said []retro.Lesson) string {
+	for _, later := range said {
+		if later.Overturns(lesson) {
+			return "the opposite was said later: " + later.Rule
+		}
+	}
+	return ""
 }
 
 // hold drops a lesson from this retro, and keeps its evidence for a later one.

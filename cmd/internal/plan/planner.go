@@ -12,6 +12,7 @@ import (
 	"harness/lint/prove"
 	"harness/retro"
 	"harness/retro/provenance"
+	"harness/retro/redact"
 	"harness/retro/session"
 	"harness/route"
 )
@@ -30,10 +31,10 @@ type Planner struct {
 	// Confirm, if set, asks the person whether one command of a session may run to prove a task.
 	Confirm func(command string) bool
 
-	base    workspace.Base
-	repo    route.Repo
-	secrets lint.Secrets
-	prover  prove.Prover
+	base     workspace.Base
+	repo     route.Repo
+	redactor *redact.Redactor
+	prover   prove.Prover
 	// proofs spares running a tool again when a plan is redone with one lesson fewer.
 	proofs map[string]proved
 }
@@ -52,7 +53,7 @@ func New(ws *workspace.Workspace, base workspace.Base, hosts []string, consent f
 		return nil, err
 	}
 	p := &Planner{
-		Route: route.Options, base: base, repo: ws.Files(base, hosts...).Cached(), secrets: redactor.Secrets,
+		Route: route.Options, base: base, repo: ws.Files(base, hosts...).Cached(), redactor: redactor,
 		proofs: map[string]proved{},
 	}
 	p.prover = p.newProver(ws, consent)
@@ -102,7 +103,8 @@ func (p *Planner) place(ctx context.Context, repo route.Repo, lesson retro.Lesso
 			item.Declined = declined
 			return item, nil
 		}
-		declined = append(declined, fmt.Sprintf("%s: %v", option.Target, err))
+		// It is published, and may quote what the repository's tools printed.
+		declined = append(declined, p.redactor.Text(fmt.Sprintf("%s: %v", option.Target, err)))
 	}
 	if routing.Written != nil {
 		ignored := fmt.Sprintf("already written at %s, and ignored %s", routing.Written, retro.Count(len(lesson.Evidence), "time"))
@@ -135,7 +137,7 @@ func (p *Planner) try(ctx context.Context, repo route.Repo, change route.Change)
 }
 
 func (p *Planner) gate(repo route.Repo, change route.Change) error {
-	if problems := lint.Gate(repo, change, p.secrets); len(problems) > 0 {
+	if problems := lint.Gate(repo, change, p.redactor.Secrets); len(problems) > 0 {
 		return fmt.Errorf("harness lint refuses it: %s", problems[0])
 	}
 	return nil
