@@ -76,7 +76,7 @@ func (l *linterTrial) adopt(ctx context.Context, check *linter.Check) (linting, 
 	}
 	// The router may have corrected a written rule as well.
 	prose := slices.DeleteFunc(slices.Clone(l.change.Edits), func(e route.Edit) bool { return slices.Contains(change.Paths(), e.Path) })
-	l.check, l.change.Edits, l.change.Check = check, append(change.Edits, prose...), change.Check
+	l.check, l.change.Edits, l.change.Check = check, slices.Concat(change.Edits, prose), change.Check
 	for _, formatter := range check.Formatters() {
 		if err := l.format(ctx, formatter); err != nil {
 			return linting{}, err

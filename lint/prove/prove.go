@@ -33,8 +33,7 @@ type Prover struct {
 
 // Merge is one accepted change, over which diff checks are replayed.
 type Merge struct {
-	Commit, Message string
-	Files           []ChangedFile
+	Files []ChangedFile
 }
 
 // ChangedFile is a file that a merge touched, with the lines that it added.

@@ -117,8 +117,6 @@ func (b brackets) entry(of kind, entry Pair, indent string) string {
 func (b brackets) render(value any, indent string) string {
 	value, _ = bare(value)
 	switch v := value.(type) {
-	case Inline:
-		return b.flat().render(v.Value, indent)
 	case string:
 		return b.quote(v)
 	case Map:

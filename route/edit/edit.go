@@ -72,7 +72,7 @@ func (f Format) Decode(src []byte, into any) error {
 }
 
 // Set adds the key at the path, with any missing parents, or replaces its value.
-// A value is a string, bool, int, []string, []any, Map, Inline or Commented.
+// A value is a string, bool, int, []string, []any, Map or Commented.
 func (f Format) Set(src []byte, at Path, value any) ([]byte, error) {
 	return f.apply(src, change{path: at, value: value})
 }

@@ -28,7 +28,7 @@ func drop(index int, path ...any) change { return change{path: path, remove: tru
 func examples() []example {
 	step := Map{{"name", "Check: it"}, {"run", "a\n\nb\n"}}
 	return []example{
-		{"empty file", YAML, "", set(Map{{"on", Inline{[]string{"push"}}}, {"n", 1}}), "on: [push]\n\"n\": 1\n"},
+		{"empty file", YAML, "", set(Map{{"on", "push"}, {"n", 1}}), "on: push\n\"n\": 1\n"},
 		{"only comments", YAML, "---\n# c\n", add("x", "a", "b"), "---\n# c\na:\n  b:\n    - x\n"},
 		{"parents at four spaces", YAML, "a:\n    b: 1\n\n# next\nc: 2\n", set(true, "a", "d", "e"), "a:\n    b: 1\n    d:\n        e: true\n\n# next\nc: 2\n"},
 		{"indentless", YAML, "a:\n- x # why\nb: 1\n", add("z", "a"), "a:\n- x # why\n- z\nb: 1\n"},

@@ -30,8 +30,6 @@ func randomValue(r *rand.Rand, depth int) any {
 		return []any{randomValue(r, depth-1), randomValue(r, depth-1)}
 	case n == 3 && depth > 0:
 		return Map{{"a" + hostile(r), randomValue(r, depth-1)}, {"b", randomValue(r, depth-1)}}
-	case n == 4 && depth > 0:
-		return Inline{randomValue(r, depth-1)}
 	}
 	return hostile(r)
 }

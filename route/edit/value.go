@@ -33,9 +33,6 @@ type Pair struct {
 	Value any
 }
 
-// Inline is a value that is written on one line.
-type Inline struct{ Value any }
-
 // Commented is a value with a comment above its key or list item. JSON and one-line collections leave the comment out.
 type Commented struct {
 	Comment string
@@ -65,8 +62,6 @@ func plain(value any) any {
 	switch v := value.(type) {
 	case nil, bool, string:
 		return v
-	case Inline:
-		return plain(v.Value)
 	case int:
 		return int64(v)
 	case int64:

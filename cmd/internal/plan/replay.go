@@ -45,7 +45,7 @@ func recentMerges(ctx context.Context, repo *gitops.Repo, head string) ([]prove.
 		if err != nil {
 			return nil, err
 		}
-		merge := prove.Merge{Commit: commit.Hash, Message: commit.Message}
+		var merge prove.Merge
 		for _, change := range changes {
 			merge.Files = append(merge.Files, prove.ChangedFile{Path: change.Path, Added: route.AddedLines(change.Before, change.After)})
 		}
