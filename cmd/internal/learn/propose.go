@@ -190,7 +190,7 @@ type part struct {
 func (r *run) split(p plan.Plan) []part {
 	var parts []part
 	for _, item := range p.Items {
-		graduated := r.mergesItself(item.Target, item.Verdict)
+		graduated := r.mergesItself(item.Lesson, item.Target, item.Verdict)
 		at := slices.IndexFunc(parts, func(p part) bool { return p.graduated == graduated })
 		if at < 0 {
 			at, parts = len(parts), append(parts, part{graduated: graduated})
@@ -207,10 +207,10 @@ func (r *run) split(p plan.Plan) []part {
 	return parts
 }
 
-func (r *run) mergesItself(target retro.Target, verdict provenance.Verdict) bool {
-	return verdict.Decision == provenance.Approve && r.grants.On(target)
+func (r *run) mergesItself(lesson retro.Lesson, target retro.Target, verdict provenance.Verdict) bool {
+	return lesson.Action == retro.Add && lesson.Verified() && verdict.Decision == provenance.Approve && r.grants.On(target)
 }
 
 func (r *run) allMergeThemselves(marker provenance.Marker) bool {
-	return !slices.ContainsFunc(marker.Entries, func(e provenance.Entry) bool { return !r.mergesItself(e.Category, e.Verdict) })
+	return !slices.ContainsFunc(marker.Entries, func(e provenance.Entry) bool { return !r.mergesItself(e.Lesson, e.Category, e.Verdict) })
 }

@@ -108,6 +108,7 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 			}
 		}
 	}
+	locate(lessons, r.inventory().Exists)
 	r.awaitOwnEdits(record, lessons)
 	return lessons, ledger.Retro{
 		Host: record.Ref.Host, Session: record.Ref.ID, Time: time.Now(), Turns: record.Turns(), Size: record.Ref.Size,

@@ -2,6 +2,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -81,7 +82,7 @@ func (t Tracer) Lesson(ctx context.Context, id string) (Origin, error) {
 	if err != nil {
 		return origin, err
 	}
-	if len(commits) > 0 && slices.Contains(provenance.Trailers(commits[0].Message, provenance.LessonTrailer), id) {
+	if len(commits) > 0 {
 		origin.addCommit(commits[0])
 	}
 	for _, proposal := range slices.Backward(t.proposals) {
@@ -94,14 +95,14 @@ func (t Tracer) Lesson(ctx context.Context, id string) (Origin, error) {
 }
 
 func (o *Origin) addCommit(commit gitops.Commit) {
-	o.Commit, o.Status = commit.Hash, "committed on "+commit.Time.Format(time.DateOnly)
-	if o.Rule == "" {
-		o.Rule, o.Sessions = commit.Subject, slices.Compact(provenance.Trailers(commit.Message, provenance.SessionTrailer))
-	}
-	// A squash commit has one category for each of its lessons, in the same order.
-	at := slices.Index(provenance.Trailers(commit.Message, provenance.LessonTrailer), o.ID)
-	if categories := provenance.Trailers(commit.Message, provenance.CategoryTrailer); at < len(categories) {
-		o.Category = retro.Target(categories[at])
+	for _, lesson := range provenance.LessonsIn(commit.Message) {
+		if lesson.ID != o.ID {
+			continue
+		}
+		o.Commit, o.Status, o.Category = commit.Hash, "committed on "+commit.Time.Format(time.DateOnly), lesson.Category
+		if o.Rule == "" {
+			o.Rule, o.Sessions = cmp.Or(lesson.Rule, commit.Subject), slices.Compact(provenance.Trailers(commit.Message, provenance.SessionTrailer))
+		}
 	}
 }
 
