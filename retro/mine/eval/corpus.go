@@ -61,8 +61,8 @@ func readCorpus(corpus string) ([]labelled, error) {
 	return sessions, nil
 }
 
-// sample draws sessions at random, with or without lessons, until they hold the wanted number.
-func sample(sessions []labelled, seed uint64, skip, lessons int) ([]labelled, error) {
+// draw takes sessions at random, with or without lessons, until they hold the wanted number.
+func draw(sessions []labelled, seed uint64, skip, lessons int) ([]labelled, error) {
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(sessions), func(i, j int) { sessions[i], sessions[j] = sessions[j], sessions[i] })
 	sessions = sessions[min(skip, len(sessions)):]
 	held := 0

@@ -65,7 +65,7 @@ func run(args []string, out io.Writer) error {
 	if args[0] == "replay" {
 		return b.replay(sessions, *cases, *seed, out)
 	}
-	if sessions, err = sample(sessions, *seed, *skip, *lessons); err != nil {
+	if sessions, err = draw(sessions, *seed, *skip, *lessons); err != nil {
 		return err
 	}
 	if args[0] == "score" {
