@@ -69,13 +69,14 @@ func WithoutMarker(body string) string {
 
 func cite(evidence retro.Evidence) string {
 	parts := []string{strings.TrimSpace(Inline(evidence.Host) + " session " + Code(evidence.Session))}
-	if link, err := url.Parse(evidence.Link); err == nil && strings.HasPrefix(link.Scheme, "http") {
+	switch link, err := url.Parse(evidence.Link); {
+	case err == nil && strings.HasPrefix(link.Scheme, "http"):
 		parts[0] = "[review comment](<" + strings.NewReplacer("<", "%3C", ">", "%3E").Replace(link.String()) + ">)"
-	} else if evidence.Source == retro.FromLedger {
+	case evidence.Source == retro.FromLedger:
 		parts[0] = "`harness corrections add`"
-	} else if evidence.Source == retro.FromAudit {
+	case evidence.Source == retro.FromAudit:
 		parts[0] = "`harness audit`"
-	} else if evidence.Turn > 0 {
+	case evidence.Turn > 0:
 		parts = append(parts, fmt.Sprintf("turn %d", evidence.Turn))
 	}
 	if !evidence.Time.IsZero() {

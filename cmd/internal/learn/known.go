@@ -33,7 +33,7 @@ func (r *run) takeInventory(ctx context.Context) mine.Known {
 		known.Tasks = append(known.Tasks, strings.Join(task.Argv, " "))
 	}
 	for _, rule := range route.Rules(repo) {
-		known.Rules = append(known.Rules, mine.Rule{Place: rule.Place.String(), Heading: rule.Heading, Text: rule.Text})
+		known.Rules = append(known.Rules, mine.Rule{Place: rule.String(), Heading: rule.Heading, Text: rule.Text})
 	}
 	return known
 }

@@ -37,7 +37,9 @@ const draftsFile = "drafts.json"
 // Drafts lists the branches that wait for a pull request. One that the person has deleted is forgotten.
 func Drafts(ctx context.Context, ws *workspace.Workspace) ([]Draft, error) {
 	drafts, err := state.Load[[]Draft](ws.State, draftsFile)
-	if err != nil {
+	if state.IsDamaged(err) {
+		return nil, fmt.Errorf("%w\nDelete that file; it only lists the local branches that have no pull request yet", err)
+	} else if err != nil {
 		return nil, err
 	}
 	for i := range drafts {
@@ -71,7 +73,9 @@ func (p *Proposal) Write(ctx context.Context, ws *workspace.Workspace, draft Dra
 		return draft, err
 	}
 	if draft.at != p.Marker.Head {
-		if err := ws.Git.SetBranch(ctx, draft.Branch, p.Marker.Head, draft.at); err != nil {
+		if err := ws.Git.SetBranch(ctx, draft.Branch, p.Marker.Head, draft.at); errors.Is(err, gitops.ErrRefClash) {
+			return draft, fmt.Errorf("write the branch %s: %w; rename that branch, or set another `branch` in .harness/config.yaml", draft.Branch, gitops.ErrRefClash)
+		} else if err != nil {
 			return draft, fmt.Errorf("write the branch %s: %w", draft.Branch, err)
 		}
 		draft.at = p.Marker.Head
