@@ -28,8 +28,10 @@ func clusterRequests(all []moment) []*cluster {
 	const alike = 0.6
 	var clusters []*cluster
 	holders := map[Term][]*cluster{}
-	for _, m := range all {
-		if len(m.Request) == 0 || m.Calls == 0 || m.skill() != "" || m.Via != session.Typed && m.Via != session.Scripted {
+	for i, m := range all {
+		answersSkill := i > 0 && all[i-1].session == m.session && all[i-1].skill() != "" && all[i-1].Edits+len(all[i-1].Steps) == 0
+		// A program sends a scripted request already.
+		if len(m.Request) == 0 || m.Calls == 0 || m.skill() != "" || answersSkill || m.Via != session.Typed {
 			continue
 		}
 		var nearest *cluster
@@ -91,8 +93,6 @@ func (c *cluster) routine() (routine, bool) {
 	switch {
 	case r.core.shared(TermsOf(goAheads)) == len(r.core):
 		return r, false
-	case c.most(func(m moment) bool { return m.Via == session.Scripted }):
-		return r, false // a program sends these already
 	case c.most(func(m moment) bool { return m.Length >= long }) && len(r.core) >= 8:
 		r.Type, r.Action = NewTemplate, "Save the prompt as a command that takes what differs as its argument."
 	case len(r.core) > recurs && !r.core.has(termOf("agent")) && c.most(func(m moment) bool { return m.Delegations > 0 && m.Edits == 0 }) && !roles.has(ships):
@@ -127,7 +127,7 @@ func routines(sessions []*Summary, project Project, label Labeller, times func([
 	for _, r := range found {
 		if at := slices.IndexFunc(merged, r.sameWork); at >= 0 {
 			merged[at].members = slices.Concat(merged[at].members, r.members)
-		} else {
+		} else if len(r.members) >= teaches || !slices.ContainsFunc(merged, r.isPartOf) {
 			merged = append(merged, r)
 		}
 	}
@@ -140,8 +140,20 @@ func routines(sessions []*Summary, project Project, label Labeller, times func([
 
 // sameWork reports whether two routines are one piece of work under two wordings.
 func (r routine) sameWork(other routine) bool {
-	shared := count(r.steps, func(step string) bool { return slices.Contains(other.steps, step) })
-	return r.Type == other.Type && (r.Type == NewHook && shared > 0 || r.core.likeness(other.core) >= 0.5 || shared > 0 && 4*shared >= 3*max(len(r.steps), len(other.steps)))
+	shared := retro.Shared(r.steps, other.steps)
+	switch {
+	case r.Type != other.Type:
+		return false
+	case r.Type == NewHook:
+		return shared > 0
+	case r.Type == NewTemplate:
+		return r.core.likeness(other.core) >= 0.25
+	}
+	return r.core.likeness(other.core) >= 0.5 || shared > 0 && 4*shared >= 3*max(len(r.steps), len(other.steps))
+}
+
+func (r routine) isPartOf(other routine) bool {
+	return len(r.steps) > 0 && retro.Shared(r.steps, other.steps) == len(r.steps)
 }
 
 func (r *routine) describe(project Project, label Labeller, times int) {
@@ -150,7 +162,7 @@ func (r *routine) describe(project Project, label Labeller, times int) {
 		cost += Weigh(m.Usage)
 	}
 	words := cmp.Or(label(r.members[0].session.ID, r.members[0].Turn, r.core), "(the session could not be read again)")
-	r.Target, r.Effort, r.Confidence = "requests about: "+words, Medium, confidence(times)
+	r.Target, r.Effort, r.Confidence = "requests with the words "+words, Medium, confidence(times)
 	r.Evidence = retro.Count(len(r.members), "request") + " worded alike, made with no skill."
 	r.Validation = "Use it for the next three such requests; none should need a follow-up message."
 	if cost > 0 {
@@ -173,7 +185,8 @@ func chains(sessions []*Summary, times func([]moment) int) []routine {
 	var found []routine
 	for _, chain := range commonest(counts) {
 		steps := strings.Split(chain, " && ")
-		if n := times(runs[chain]); n >= recurs && len(steps) >= recurs && !slices.ContainsFunc(found, routine{steps: steps}.sharesSteps) {
+		variant := slices.ContainsFunc(found, func(r routine) bool { return retro.Shared(r.steps, steps) > 1 })
+		if n := times(runs[chain]); n >= recurs && len(steps) >= recurs && !variant {
 			found = append(found, routine{members: runs[chain], steps: steps, Proposal: Proposal{
 				Type: NewTask, Target: code(chain), Effort: Low, Confidence: confidence(n),
 				Action:     "Give this line one name in the task runner, if it has none, and name that in the instructions.",
@@ -183,8 +196,4 @@ func chains(sessions []*Summary, times func([]moment) int) []routine {
 		}
 	}
 	return found
-}
-
-func (r routine) sharesSteps(other routine) bool {
-	return count(r.steps, func(step string) bool { return slices.Contains(other.steps, step) }) > 1
 }

@@ -2,6 +2,7 @@ package insight
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -140,7 +141,8 @@ func (c *call) step(roles role) string {
 
 // unseenWork reports whether work was delegated to subagents whose calls the record lacks.
 func (r *Record) unseenWork() bool {
-	return count(r.calls, func(c *call) bool { return c.verb == session.Delegate && c.outcome == session.Succeeded }) > len(r.agents)
+	return count(r.calls, func(c *call) bool { return c.verb == session.Delegate && c.outcome == session.Succeeded }) >
+		count(slices.Collect(maps.Values(r.agents)), func(a *agent) bool { return len(a.calls) > 0 })
 }
 
 func (r *Record) verification() Verification {

@@ -21,13 +21,16 @@ func Decode(record []byte, into any) error { return json.Unmarshal(record, into,
 // Enough is what the callback of Members returns to leave the rest of a record unread.
 type Enough struct{}
 
+// Enter is what the callback of Members returns to go on inside an object, and leave what follows it unread.
+type Enter struct{}
+
 type decoder struct {
 	jsontext.Decoder
 	input bytes.Buffer
 }
 
 // Members decodes a record one member at a time. For each name, field returns where to put the value, nil to pass
-// over it, or Enough. Most of a transcript's bytes come after the members that matter, so this is what makes a
+// over it, Enter or Enough. Most of a transcript's bytes come after the members that matter, so this is what makes a
 // read fast; with members in another order it is only slower.
 func (s *Stream) Members(record []byte, field func(name []byte) any) error {
 	s.decoder.input = *bytes.NewBuffer(record) // from this type of reader, the decoder does not copy
@@ -42,6 +45,11 @@ func (s *Stream) Members(record []byte, field func(name []byte) any) error {
 		switch into := field(name[1 : len(name)-1]).(type) {
 		case Enough:
 			return nil
+		case Enter:
+			if dec.PeekKind() != '{' {
+				return nil
+			}
+			_, err = dec.ReadToken()
 		case nil:
 			_, err = dec.ReadValue()
 		case json.UnmarshalerFrom: // saves the look-up by reflection

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -53,13 +54,34 @@ func abridgeJSON(quoted jsontext.Value) Output {
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.
 func (o *Output) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if dec.PeekKind() == '"' {
+	switch dec.PeekKind() {
+	case '"':
 		quoted, err := dec.ReadValue()
 		*o = abridgeJSON(quoted)
 		return err
+	case '{':
+		var block struct {
+			Text Output `json:"text"`
+		}
+		err := json.UnmarshalDecode(dec, &block)
+		*o = block.Text
+		return err
+	case '[':
+		var blocks []Output
+		err := json.UnmarshalDecode(dec, &blocks)
+		*o = join(slices.DeleteFunc(blocks, func(block Output) bool { return block.Bytes == 0 }))
+		return err
 	}
-	var text Text
-	err := text.UnmarshalJSONFrom(dec)
-	*o = Abridge(text)
-	return err
+	return dec.SkipValue()
+}
+
+func join(blocks []Output) Output {
+	if len(blocks) == 1 {
+		return blocks[0]
+	}
+	ends, size := make([]string, len(blocks)), max(0, len(blocks)-1)
+	for i, block := range blocks {
+		ends[i], size = block.Ends, size+block.Bytes
+	}
+	return Output{Ends: Abridge(strings.Join(ends, "\n")).Ends, Bytes: size}
 }

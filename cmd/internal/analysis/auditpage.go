@@ -72,11 +72,18 @@ func summary(a *insight.Audit) page.Section {
 	if cost > 0 {
 		s.Items = append(s.Items, fmt.Sprintf("The cost was %s, and about %s of it went to waste. %s", insight.Amount(cost), ratio(wasted, cost), weighing))
 	}
+	runs := map[string]int{}
+	for _, use := range a.Skills {
+		if use.Runs > 0 && len(runs) < 6 {
+			runs[use.Name] = use.Runs
+		}
+	}
 	whole := func(n int) string { return fmt.Sprint(n) }
 	s.Charts = slices.DeleteFunc(append(timelines(a.Periods),
 		ranking("Sessions by shape", a.Shapes, whole),
 		ranking("Sessions by the state of their last edit", a.Verification, whole),
 		ranking("Waste by kind", a.Waste, func(n int64) string { return insight.Amount(n) + ", " + ratio(n, cost) }),
+		ranking("Runs of the most used skills", runs, whole),
 	), func(chart page.Chart) bool { return len(chart.Bars) == 0 })
 	return s
 }
@@ -124,7 +131,7 @@ func timelines(periods []insight.Period) []page.Chart {
 func nextActions(a *insight.Audit) page.Section {
 	var items []string
 	for _, p := range a.Ranked()[:len(a.Next)] {
-		items = append(items, fmt.Sprintf("%s, %s: %s", p.ID, p.Target, p.Action))
+		items = append(items, fmt.Sprintf("%s (%s): %s", p.ID, p.Target, p.Action))
 	}
 	if n := len(a.TopLessons()); n > 0 {
 		items = append(items, fmt.Sprintf("`harness audit --propose` can put %s in a pull request.", retro.Count(min(n, retro.MaxLessons), "change")))

@@ -160,11 +160,13 @@ func card(p insight.Proposal) page.Card {
 		field("Evidence", "%s", p.Evidence),
 		field("Frequency", "%s", p.Frequency),
 		field("Impact", "%s", p.Impact),
-		field("Samples", "%s", strings.Join(p.Samples, "; ")),
 		field("Overlaps", "%s", strings.Join(p.Overlap, ", ")),
 		field("Used by", "%s", strings.Join(p.UsedBy, ", ")),
 		field("Validate", "%s", p.Validation),
 		field("Rating", "%s effort, %s confidence; owner: %s; auditor: %s", p.Effort, p.Confidence, p.Owner, p.Verdict),
+	}
+	for _, sample := range p.Samples {
+		fields = append(fields, field("Seen in", "%s", sample))
 	}
 	return page.Card{
 		Tag: p.ID + " " + string(p.Type), Title: p.Target, Text: p.Action,

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -8,30 +9,48 @@ import (
 	"harness/retro/session"
 )
 
-// progress is a subagent's row, which some versions repeat in the main transcript.
-type progress struct {
-	Agent string `json:"agentId"`
-	Row   struct {
-		Kind    string        `json:"type"`
-		UUID    string        `json:"uuid"`
-		Time    session.Stamp `json:"timestamp"`
-		Message message       `json:"message"`
-	} `json:"message"`
+// depth is how far the decoding has gone into a progress row, in which some versions repeat a subagent's row.
+type depth int
+
+const (
+	outermost depth = iota
+	inData
+	inRepeatedRow
+)
+
+// fieldOrProgress is row.field for a read that wants the subagents' rows out of progress rows.
+func (r *row) fieldOrProgress(name []byte) any {
+	switch {
+	case r.depth == outermost && string(name) == "data":
+		if !session.Mentions(r.record, `gent_progress"`) { // most tell only of hooks and running commands
+			return session.Enough{}
+		}
+		r.depth = inData
+		return session.Enter{}
+	case r.depth == inData && string(name) == "message":
+		*r = row{record: r.record, depth: inRepeatedRow}
+		return session.Enter{}
+	case r.depth == inData, r.kind == "progress":
+		return nil
+	}
+	return r.field(name)
 }
 
 // progress reads a subagent's row. Subagents run side by side, so each has a reader of its own.
-func (r *reader) progress(p *progress) {
-	r.Agent = cmp.Or(p.Agent, "subagent")
+func (r *reader) progress(repeated *row) {
+	// The id follows copies of the subagent's prompt and messages, which it is far cheaper to search past than to decode.
+	const key = `"agentId"`
+	id := ""
+	if at := bytes.LastIndex(repeated.record, []byte(key)); at >= 0 {
+		rest := repeated.record[at+len(key):]
+		id = session.Between(string(rest[:min(len(rest), 100)]), `"`, `"`)
+	}
+	r.Agent = cmp.Or(id, "subagent")
 	defer func() { r.Agent = "" }()
 	if r.subagents[r.Agent] == nil {
 		r.subagents[r.Agent] = &reader{Stream: r.Stream}
 	}
-	inner := &row{uuid: p.Row.UUID, time: p.Row.Time, message: p.Row.Message}
-	if p.Row.Kind == "assistant" {
-		r.subagents[r.Agent].assistant(inner)
-	} else {
-		r.subagents[r.Agent].user(inner)
-	}
+	r.subagents[r.Agent].dispatch(repeated)
 }
 
 func (r *reader) endSubagents() {

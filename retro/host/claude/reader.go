@@ -67,13 +67,17 @@ func (r *reader) parse(record []byte) error {
 		if row.kind == "assistant" && !r.Wants(assistantKinds) {
 			return session.Enough{}
 		}
-		if row.kind == "progress" && r.subagents != nil && row.progress == nil {
-			return row.progressField(name)
+		if r.subagents != nil {
+			return row.fieldOrProgress(name)
 		}
 		return row.field(name)
 	})
 	if err != nil {
 		return err
+	}
+	if row.depth == inRepeatedRow {
+		r.progress(row)
+		return nil
 	}
 	if row.sidechain && r.Agent == "" { // early versions kept subagents in the main file
 		if !r.WantsSubagents() {
@@ -82,15 +86,16 @@ func (r *reader) parse(record []byte) error {
 		r.Agent = cmp.Or(row.agent, "subagent")
 		defer func() { r.endResponse(); r.Agent = "" }()
 	}
+	r.dispatch(row)
+	return nil
+}
+
+func (r *reader) dispatch(row *row) {
 	switch row.kind {
 	case "assistant":
 		r.assistant(row)
 	case "user":
 		r.user(row)
-	case "progress":
-		if row.progress != nil {
-			r.progress(row.progress)
-		}
 	case "attachment":
 		r.attachment(row)
 	case "queue-operation":
@@ -100,7 +105,6 @@ func (r *reader) parse(record []byte) error {
 			r.Emit(session.Event{ID: row.uuid, Time: row.time.Time, Kind: session.Compaction})
 		}
 	}
-	return nil
 }
 
 func (r *reader) assistant(row *row) {
@@ -114,12 +118,37 @@ func (r *reader) assistant(row *row) {
 	if tokens := session.Tokens(row.message.Usage); tokens.Output >= r.response.tokens.Output {
 		r.response.tokens = tokens
 	}
+	if r.Wants(session.Usage) && session.Mentions(row.record, `visor_message"`) {
+		r.advice(row)
+	}
 	for _, block := range row.message.Content {
 		if block.Name == "Skill" && block.Input != nil {
 			r.invoked = string(block.Input.Skill)
 		}
 	}
 	row.message.Content.Emit(r.Stream, row.uuid, row.time.Time)
+}
+
+// advice counts the calls to an advisor model, which a response's own counters leave out.
+func (r *reader) advice(row *row) {
+	var whole struct {
+		Message struct {
+			Usage struct {
+				Iterations []struct {
+					Type string `json:"type"`
+					usage
+				} `json:"iterations"`
+			} `json:"usage"`
+		} `json:"message"`
+	}
+	_ = session.Decode(row.record, &whole) // the response counts without them
+	defer func(agent string) { r.Agent = agent }(r.Agent)
+	r.Agent = cmp.Or(r.Agent, "advisor")
+	for n, iteration := range whole.Message.Usage.Iterations {
+		if iteration.Type == "advisor_message" {
+			r.Spend(host.BlockID(r.response.id, n+1), row.time.Time, session.Tokens(iteration.usage))
+		}
+	}
 }
 
 func (r *reader) endResponse() {

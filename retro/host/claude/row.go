@@ -29,7 +29,7 @@ type row struct {
 	attachment attachment
 	operation  string
 	content    session.Text
-	progress   *progress
+	depth      depth
 }
 
 type origin struct {
@@ -118,17 +118,6 @@ func (r *row) field(name []byte) any {
 		return &r.content
 	}
 	return nil
-}
-
-// progressField is field for a progress row, most of which tell only of hooks and running commands.
-func (r *row) progressField(name []byte) any {
-	switch {
-	case string(name) != "data":
-		return nil
-	case !session.Mentions(r.record, `gent_progress"`):
-		return session.Enough{}
-	}
-	return &r.progress
 }
 
 // plain reports whether the message says all that there is to know of the row.
