@@ -1,6 +1,9 @@
+//go:build unix
+
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -9,14 +12,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"harness/gitops/gittest"
 )
 
-// TestGitea pushes and opens a pull request on a real server. HARNESS_TEST_GITEA names the gitea program, which
-// refuses to run as root.
+// TestGitea pushes and opens a pull request on a real server. HARNESS_TEST_GITEA names the gitea program.
 func TestGitea(t *testing.T) {
 	program := os.Getenv("HARNESS_TEST_GITEA")
 	if program == "" {
@@ -80,8 +83,12 @@ func startGitea(t *testing.T, program string) gitea {
 	listener.Close()
 	server, home := gitea{t: t, origin: "http://" + listener.Addr().String()}, gittest.At(t, t.TempDir())
 	home.Write(map[string]string{"app.ini": fmt.Sprintf(giteaSettings, listener.Addr().(*net.TCPAddr).Port, server.origin)})
+	user := unprivileged(t, home.Dir)
 	command := func(args string) *exec.Cmd {
-		return exec.Command(program, append([]string{"--work-path", home.Dir, "--config", filepath.Join(home.Dir, "app.ini")}, strings.Fields(args)...)...)
+		command := exec.Command(program, append([]string{"--work-path", home.Dir, "--config", filepath.Join(home.Dir, "app.ini")}, strings.Fields(args)...)...)
+		command.Dir, command.Env = home.Dir, []string{"HOME=" + home.Dir, "USER=gitea", "PATH=" + os.Getenv("PATH")}
+		command.SysProcAttr = &syscall.SysProcAttr{Credential: user}
+		return command
 	}
 	for _, args := range []string{
 		"migrate", "admin user create --username dev --email dev@example.com --random-password --must-change-password=false",
@@ -106,6 +113,19 @@ func startGitea(t *testing.T, program string) gitea {
 	}
 	t.Fatal("Gitea did not start")
 	return server
+}
+
+// unprivileged gives a temporary folder to another user if the test runs as root, which Gitea refuses to be.
+func unprivileged(t *testing.T, dir string) *syscall.Credential {
+	const nobody = 65534
+	if os.Getuid() != 0 {
+		return nil
+	}
+	err := errors.Join(os.Chmod(filepath.Dir(dir), 0o711), os.Chown(dir, nobody, nobody), os.Chown(filepath.Join(dir, "app.ini"), nobody, nobody))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &syscall.Credential{Uid: nobody, Gid: nobody}
 }
 
 func (g gitea) call(method, path, body string) string {
