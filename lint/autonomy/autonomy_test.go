@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -24,9 +25,22 @@ func outcomes(letters string) (list []autonomy.Outcome) {
 	results := map[string]autonomy.Result{"a": autonomy.Accepted, "e": autonomy.Edited, "d": autonomy.Declined, "r": autonomy.Reverted}
 	for day, letter := range strings.Split(letters, "") {
 		lower := strings.ToLower(letter)
-		list = append(list, autonomy.Outcome{Category: retro.Agents, Result: results[lower], Auto: letter != lower, Time: start.AddDate(0, 0, day)})
+		list = append(list, autonomy.Outcome{ID: strconv.Itoa(day), Category: retro.Agents, Result: results[lower], Auto: letter != lower, Time: start.AddDate(0, 0, day)})
 	}
 	return list
+}
+
+var bar = autonomy.Bar{MinDecided: 20, MinAccepted: 0.95}
+
+func grantsOn(letters string) autonomy.Grants {
+	return autonomy.Grants{retro.Agents: autonomy.StandingOf(retro.Agents, outcomes(letters), nil, bar).Grant()}
+}
+
+func TestARevertIsForgivenOnlyIfItWasKnown(t *testing.T) {
+	many := strings.Repeat("a", 100)
+	if got := autonomy.StandingOf(retro.Agents, outcomes(many+"RR"+many), grantsOn(many+"AR"+many), bar); got.Stage != autonomy.Demoted {
+		t.Errorf("a lesson that auto-merged before the switch was reverted after it: %+v", got)
+	}
 }
 
 func TestStanding(t *testing.T) {
@@ -53,9 +67,9 @@ func TestStanding(t *testing.T) {
 	} {
 		grants := autonomy.Grants{}
 		if c.grantedOn != off {
-			grants[retro.Agents] = autonomy.Grant{Since: start.AddDate(0, 0, c.grantedOn)}
+			grants = grantsOn(c.letters[:c.grantedOn+1])
 		}
-		if got := autonomy.StandingOf(retro.Agents, outcomes(c.letters), grants, autonomy.Bar{MinDecided: 20, MinAccepted: 0.95}); got.Stage != c.want {
+		if got := autonomy.StandingOf(retro.Agents, outcomes(c.letters), grants, bar); got.Stage != c.want {
 			t.Errorf("%s, granted on day %d: %+v", c.letters, c.grantedOn, got)
 		}
 	}
@@ -91,6 +105,7 @@ func TestTrace(t *testing.T) {
 		Lesson: retro.Lesson{Rule: rule}, Category: retro.Agents,
 		Files: []provenance.File{{Path: "AGENTS.md", Added: []string{"## Tools", "- " + rule}}},
 	}
+	guide := provenance.Entry{Lesson: prose.Lesson, Category: retro.Docs, Files: []provenance.File{{Path: "CONTRIBUTING.md", Added: []string{"- " + rule}}}}
 	removal := provenance.Entry{Lesson: retro.Lesson{Action: retro.Remove}, Category: retro.Agents, Replaced: rule, Files: []provenance.File{{Path: "AGENTS.md"}}}
 	check := provenance.Entry{
 		Lesson: retro.Lesson{Recipe: &retro.Recipe{Value: "pickle"}}, Category: retro.Linter,
@@ -109,6 +124,9 @@ func TestTrace(t *testing.T) {
 		{prose, routetest.Files{"AGENTS.md": "## Tools\n\n- Use npm for installs, not pnpm.\n"}, autonomy.Gone},
 		{prose, routetest.Files{"AGENTS.md": "## Tools\n"}, autonomy.Gone},
 		{prose, routetest.Files{"AGENTS.md": "## Tools\n\n<!--\n- " + rule + "\n-->\n"}, autonomy.Gone},
+		{prose, routetest.Files{"AGENTS.md": "## Tools\n\n- ~~" + rule + "~~\n"}, autonomy.Gone},
+		{guide, routetest.Files{".github/CONTRIBUTING.md": "- " + rule}, autonomy.Equivalent},
+		{guide, routetest.Files{"CHANGELOG.md": "- " + rule}, autonomy.Gone},
 		{prose, routetest.Files{}, autonomy.Gone},
 		{removal, routetest.Files{"AGENTS.md": "## Tools\n"}, autonomy.Intact},
 		{removal, routetest.Files{"AGENTS.md": "- " + rule}, autonomy.Gone},

@@ -24,10 +24,12 @@ const version = 1
 
 // Grant is a person's leave for one category to merge itself, with the record that it rested on.
 type Grant struct {
-	// Since is when the last lesson of that record was decided. Earlier reverts are known, and forgiven.
+	// Since is when the last lesson of that record was decided.
 	Since    time.Time `json:"since,omitzero"`
 	Decided  int       `json:"decided,omitzero"`
 	Accepted int       `json:"accepted,omitzero"`
+	// Forgiven are the auto-merged lessons that had been reverted by then. A revert of any other stops auto-merge.
+	Forgiven []string `json:"forgiven,omitempty"`
 }
 
 // Grants are the categories that are switched on.

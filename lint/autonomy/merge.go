@@ -130,7 +130,7 @@ type Review struct {
 	Checks    []Check
 	// Required names the checks that the base branch demands.
 	Required []string
-	// Age is how long the head has been on the pull request.
+	// Age is the time since the pull request last changed: a push starts checks, but so may a label or leaving draft.
 	Age time.Duration
 }
 

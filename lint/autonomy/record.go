@@ -2,6 +2,7 @@ package autonomy
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"harness/retro"
@@ -71,14 +72,15 @@ type Standing struct {
 	Earned bool `json:"-"`
 
 	latest time.Time
-	// mistake is the last auto-merged lesson that was reverted.
-	mistake Outcome
+	// mistakes are the ids of the auto-merged lessons that were reverted.
+	mistakes []string
 }
 
 // StandingOf weighs the outcomes of one category.
 func StandingOf(category retro.Target, outcomes []Outcome, grants Grants, bar Bar) Standing {
 	s := tally(category, outcomes)
 	grant, on := grants[category]
+	unforgiven := slices.IndexFunc(s.mistakes, func(id string) bool { return !slices.Contains(grant.Forgiven, id) })
 	lowRate := s.Decided >= bar.MinDecided && s.Rate() < bar.MinAccepted
 	s.Earned = s.Progress >= bar.MinDecided && !lowRate
 	if lowRate {
@@ -87,8 +89,8 @@ func StandingOf(category retro.Target, outcomes []Outcome, grants Grants, bar Ba
 	switch {
 	case !category.IsProse():
 		s.Stage, s.Reason = Manual, "enforcement never merges itself"
-	case on && s.mistake.Auto && !s.mistake.Time.Before(grant.Since):
-		s.Stage, s.Reason = Demoted, fmt.Sprintf("the auto-merged lesson %s was reverted", s.mistake.ID)
+	case on && unforgiven >= 0:
+		s.Stage, s.Reason = Demoted, fmt.Sprintf("the auto-merged lesson %s was reverted", s.mistakes[unforgiven])
 	case on && lowRate:
 		s.Stage = Demoted
 	case on && s.Decided >= bar.MinDecided:
@@ -107,6 +109,7 @@ func tally(category retro.Target, outcomes []Outcome) Standing {
 	s := Standing{Category: category}
 	counts := map[Result]*int{Accepted: &s.Accepted, Edited: &s.Edited, Declined: &s.Declined, Reverted: &s.Reverted}
 	var decided []time.Time
+	var restart time.Time
 	for _, outcome := range outcomes {
 		switch {
 		case outcome.Category != category:
@@ -114,15 +117,17 @@ func tally(category retro.Target, outcomes []Outcome) Standing {
 		case outcome.Auto && outcome.Result != Reverted:
 			s.AutoMerged++
 			continue
-		case outcome.Auto && outcome.Time.After(s.mistake.Time):
-			s.mistake = outcome
+		case outcome.Auto:
+			if s.mistakes = append(s.mistakes, outcome.ID); outcome.Time.After(restart) {
+				restart = outcome.Time
+			}
 		}
 		*counts[outcome.Result]++
 		decided = append(decided, outcome.Time)
 	}
 	s.Decided = len(decided)
 	for _, when := range decided {
-		if when.After(s.mistake.Time) {
+		if when.After(restart) {
 			s.Progress++
 		}
 		if when.After(s.latest) {
@@ -137,5 +142,5 @@ func (s Standing) Rate() float64 { return float64(s.Accepted) / float64(max(s.De
 
 // Grant is the entry that switches the category on.
 func (s Standing) Grant() Grant {
-	return Grant{Since: s.latest.UTC(), Decided: s.Decided, Accepted: s.Accepted}
+	return Grant{Since: s.latest.UTC(), Decided: s.Decided, Accepted: s.Accepted, Forgiven: s.mistakes}
 }

@@ -2,6 +2,7 @@ package autonomy
 
 import (
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func (t *Tracer) Trace(entry provenance.Entry) Trace {
 	for _, file := range entry.Files {
 		paths = append(paths, file.Path)
 		for _, line := range file.Added {
-			if withoutComments(file.Path, line) == "" {
+			if line = withoutComments(file.Path, line); line == "" {
 				continue
 			}
 			if added++; t.file(file.Path).lines[strings.TrimSpace(line)] {
@@ -112,8 +113,12 @@ func (t *Tracer) traceRule(rule retro.Meaning, paths []string) Trace {
 			t.homes = append(t.homes, doc.Path)
 		}
 	}
-	for _, path := range t.homes {
-		if slices.ContainsFunc(t.passages(path), rule.Equal) {
+	homes := slices.Clone(t.homes)
+	for _, name := range paths { // GitHub looks for a guide in each of these places
+		homes = append(homes, path.Base(name), ".github/"+path.Base(name), "docs/"+path.Base(name))
+	}
+	for _, home := range homes {
+		if slices.ContainsFunc(t.passages(home), rule.Equal) {
 			return Equivalent
 		}
 	}
@@ -139,11 +144,11 @@ func (t *Tracer) file(path string) *tracedFile {
 }
 
 var (
-	htmlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?ms)^[ \t]*<!--.*?-->`) })
+	htmlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?ms)^[ \t]*<!--.*?-->|~~[^~\n]+~~`) })
 	lineComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(#|//).*`) })
 )
 
-// withoutComments lets a lesson that was commented out count as gone.
+// withoutComments lets a lesson that was commented or struck out count as gone.
 func withoutComments(path, text string) string {
 	if route.IsMarkdown(path) {
 		return htmlComment().ReplaceAllString(text, "")
