@@ -28,14 +28,14 @@ permissions: {}
 jobs:
   sync:
     name: [[.Job]]
-    # A run starts for a command, for a review of harness's own pull request, and for checks that pass on any.
+    # A run starts for a command, for a review of harness's own pull request, and for checks that pass on its branch.
     if: >-
       github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
       || (github.event.issue.pull_request && contains(github.event.comment.body, '/harness'))
       || (github.event.pull_request.head.repo.full_name == github.repository
       && contains(github.event.pull_request.body, 'harness:v'))
-      || (github.event.check_suite.conclusion == 'success' && github.event.check_suite.pull_requests[0])
-      || (github.event.workflow_run.conclusion == 'success' && github.event.workflow_run.pull_requests[0])
+      || (github.event.check_suite.conclusion == 'success' && startsWith(github.event.check_suite.head_branch, '[[.Prefix]]'))
+      || (github.event.workflow_run.conclusion == 'success' && startsWith(github.event.workflow_run.head_branch, '[[.Prefix]]'))
     runs-on: ubuntu-latest
     timeout-minutes: 15
     concurrency: harness-sync

@@ -12,6 +12,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"harness/cmd/internal/config"
 	"harness/templates"
 )
 
@@ -33,13 +34,18 @@ func Workflow(files fs.FS, source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	team, err := config.LoadTeam(files)
+	if err != nil {
+		return nil, err
+	}
+	prefix, _, _ := strings.Cut(team.Branch, "{")
 	source, _, _ = strings.Cut(source, "#")
 	var workflow strings.Builder
 	err = page.Execute(&workflow, struct {
-		Job, Source, Ref string
-		IsArchive        bool
-		Checks           []string
-	}{jobName, source, cmp.Or(address.Fragment, "HEAD"), strings.HasSuffix(address.Path, ".tar.gz"), checkWorkflows(files)})
+		Job, Prefix, Source, Ref string
+		IsArchive                bool
+		Checks                   []string
+	}{jobName, strings.ReplaceAll(prefix, "'", "''"), source, cmp.Or(address.Fragment, "HEAD"), strings.HasSuffix(address.Path, ".tar.gz"), checkWorkflows(files)})
 	return []byte(workflow.String()), err
 }
 

@@ -17,6 +17,7 @@ var workflows = fstest.MapFS{
 	".github/workflows/ci.yml":      {Data: []byte("\ufeffname: 'Tests: \"all\"'\r\non: [push]\r\n")},
 	".github/workflows/lint.yaml":   {Data: []byte("on:\n  pull_request:\n")},
 	".github/workflows/nightly.yml": {Data: []byte("name: Nightly\non: workflow_dispatch\n")},
+	".harness/config.yaml":          {Data: []byte("branch: bot's/{slug}\n")},
 	".github/workflows/broken.yml":  {Data: []byte("on: [")},
 }
 
@@ -29,6 +30,9 @@ func TestWorkflowNamesTheChecks(t *testing.T) {
 	}
 	if err != nil || yaml.Unmarshal(content, &workflow) != nil || !slices.Equal(workflow.On.Run.Workflows, []string{`Tests: "all"`, ".github/workflows/lint.yaml"}) {
 		t.Errorf("%v:\n%s", err, content)
+	}
+	if bytes.Count(content, []byte("head_branch, 'bot''s/')")) != 2 {
+		t.Errorf("checks on any branch would start a run:\n%s", content)
 	}
 }
 
