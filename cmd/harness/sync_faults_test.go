@@ -207,7 +207,7 @@ func TestSyncOverAThousandPullRequestsMakesFewCalls(t *testing.T) {
 	w := newRetroWorld(t)
 	var rules strings.Builder
 	for i := range 1000 {
-		author, rule := fmt.Sprint("writer", i%10), fmt.Sprintf("Keep table%d small.", i)
+		author, rule := fmt.Sprint("writer", i%150), fmt.Sprintf("Keep table%d small.", i)
 		w.fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { repo.Access[author] = githubtest.Write })
 		w.addAccepted(author, rule, time.Now().Add(time.Duration(i-1000)*time.Hour))
 		rules.WriteString("- " + rule + "\n")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -28,8 +29,8 @@ func init() {
 	githubCommands["merge"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N METHOD
 		fake.Merge(scriptRepo, number(ts, args[0]), args[1])
 	}
-	githubCommands["check"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N NAME STATE [status]
-		fake.SetCheck(scriptRepo, number(ts, args[0]), githubtest.Check{Name: args[1], State: args[2], IsStatus: len(args) > 3})
+	githubCommands["check"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N NAME STATE [status | suite]
+		fake.SetCheck(scriptRepo, number(ts, args[0]), githubtest.Check{Name: args[1], State: args[2], Kind: strings.Join(args[3:], "")})
 	}
 	githubCommands["revoke"] = func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // USER
 		fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { delete(repo.Access, args[0]) })
@@ -38,6 +39,11 @@ func init() {
 		const bot = "github-actions[bot]"
 		fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { repo.Access[bot] = githubtest.Write })
 		login(ts, fake, []string{bot})
+	}
+	githubCommands["clock"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // OFFSET
+		offset, err := time.ParseDuration(args[0])
+		ts.Check(err)
+		fake.SetClock(func() time.Time { return time.Now().Add(offset) })
 	}
 	githubCommands["writes"] = listWrites
 }
@@ -155,6 +161,7 @@ func setOnPull(ts *testscript.TestScript, fake *githubtest.Server, args []string
 		flags.BoolVar(&pull.Draft, "draft", false, "")
 		flags.BoolVar(&pull.Ejected, "ejected", pull.Ejected, "")
 		flags.IntVar(&pull.Undetermined, "undetermined", 0, "")
+		flags.BoolVar(&pull.Unresolved, "unresolved", false, "")
 		labels := flags.String("labels", "harness", "")
 		ts.Check(flags.Parse(args[1:]))
 		pull.Labels, pull.Queued = strings.Fields(*labels), pull.Queued && !pull.Ejected

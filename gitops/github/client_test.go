@@ -279,6 +279,11 @@ func TestPermissions(t *testing.T) {
 		}
 	}
 
+	w.fake.EditRepo("acme/widgets", func(r *githubtest.Repo) { r.Access["reader"] = githubtest.Read })
+	if got := must(w.Writers(ctx, widgets)); !slices.Contains(got, "writer") || slices.Contains(got, "reader") {
+		t.Errorf("writers %v", got)
+	}
+
 	w.fake.AddUser(githubtest.User{Login: "writer", NoWorkflowScope: true})
 	w.propose(w.origin)
 	if err := w.repo.Push(ctx, w.origin, "retro/ci", w.commit("HEAD", ".github/workflows/ci.yml"), ""); !errors.Is(err, gitops.ErrWorkflowScope) {

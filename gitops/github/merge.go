@@ -3,7 +3,6 @@ package github
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -57,11 +56,14 @@ type MergeState struct {
 	Queued   bool   `json:"isInMergeQueue"`
 	// Ejected is true if a person or a failed check has ever taken it out of the queue.
 	Ejected bool `json:"-"`
+	// StartsWorkflows is false for the token of Actions: what that does starts none, not even in the queue.
+	StartsWorkflows bool `json:"-"`
 	// Methods are those that the repository's settings allow, best first.
 	Methods []Method `json:"-"`
 }
 
 const mergeStateQuery = `query MergeState($owner: String!, $name: String!, $number: Int!) {
+  viewer { login }
   repository(owner: $owner, name: $name) {
     squashMergeAllowed rebaseMergeAllowed mergeCommitAllowed
     pullRequest(number: $number) {
@@ -74,6 +76,7 @@ const mergeStateQuery = `query MergeState($owner: String!, $name: String!, $numb
 // MergeState reads it by GraphQL, since REST shows neither the queue nor, to every token, the allowed methods.
 func (c *Client) MergeState(ctx context.Context, repo Name, number int) (MergeState, error) {
 	var data struct {
+		Viewer     struct{ Login string }
 		Repository struct {
 			SquashMergeAllowed, RebaseMergeAllowed, MergeCommitAllowed bool
 			PullRequest                                                struct {
@@ -88,6 +91,7 @@ func (c *Client) MergeState(ctx context.Context, repo Name, number int) (MergeSt
 	found := data.Repository
 	state := found.PullRequest.MergeState
 	state.Ejected = len(found.PullRequest.TimelineItems.Nodes) > 0
+	state.StartsWorkflows = data.Viewer.Login != "github-actions[bot]"
 	for i, allowed := range []bool{found.SquashMergeAllowed, found.RebaseMergeAllowed, found.MergeCommitAllowed} {
 		if allowed {
 			state.Methods = append(state.Methods, methods()[i])
@@ -126,7 +130,7 @@ func (c *Client) Enqueue(ctx context.Context, repo Name, pull Pull) error {
 	return failure(err, "add %s#%d to the merge queue", repo, pull.Number)
 }
 
-// graphQL reads the errors, which come with a status of 200.
+// graphQL reads the errors, which come with a status of 200, and gives them the status that REST would.
 func (c *Client) graphQL(ctx context.Context, query string, variables map[string]any, data any) error {
 	reply := struct {
 		Data   any
@@ -137,7 +141,7 @@ func (c *Client) graphQL(ctx context.Context, query string, variables map[string
 		return err
 	}
 	if len(reply.Errors) > 0 {
-		return fmt.Errorf("GitHub answered: %s", reply.Errors[0].Message)
+		return &Error{http.StatusUnprocessableEntity, reply.Errors[0].Message}
 	}
 	return nil
 }

@@ -77,7 +77,9 @@ func TestCommentsAndChecks(t *testing.T) {
 		w.fake.SetCheck("acme/widgets", 1, githubtest.Check{Name: fmt.Sprint("job", i), State: "success"})
 	}
 	w.fake.SetCheck("acme/widgets", 1, githubtest.Check{Name: "slow", State: "pending"})
-	w.fake.SetCheck("acme/widgets", 1, githubtest.Check{Name: "legacy", State: "error", IsStatus: true})
+	w.fake.SetCheck("acme/widgets", 1, githubtest.Check{Name: "legacy", State: "error", Kind: githubtest.Status})
+	w.fake.SetCheck("acme/widgets", 1, githubtest.Check{Name: "github-actions", State: "action_required", Kind: githubtest.Suite})
+	w.fake.SetCheck("acme/widgets", 1, githubtest.Check{Name: "idle-app", State: "pending", Kind: githubtest.Suite})
 	if err := w.AddComment(ctx, widgets, 1, "Done."); err != nil {
 		t.Fatal(err)
 	}
@@ -85,8 +87,9 @@ func TestCommentsAndChecks(t *testing.T) {
 	if objectors := github.Objectors(comments); len(comments) != 125 || !slices.Equal(objectors, []string{"a"}) {
 		t.Errorf("%d comments, objectors %v", len(comments), objectors)
 	}
-	if checks := must(w.Checks(ctx, widgets, pull.Head.Commit)); !slices.Equal(checks[120:], []github.Check{{"slow", "pending"}, {"legacy", "error"}}) {
-		t.Errorf("checks end in %v", checks[120:])
+	checks := slices.Delete(must(w.Checks(ctx, widgets, pull.Head.Commit)), 1, 121)
+	if !slices.Equal(checks, []github.Check{{"a workflow that has not started", "action_required"}, {"slow", "pending"}, {"legacy", "error"}}) {
+		t.Errorf("besides the jobs: %v", checks)
 	}
 }
 
@@ -110,7 +113,7 @@ func TestRulesAndQueue(t *testing.T) {
 	if err := w.Enqueue(ctx, widgets, pull); err != nil {
 		t.Fatal(err)
 	}
-	wantState := github.MergeState{Status: "CLEAN", Review: "APPROVED", HasQueue: true, Queued: true, Ejected: true, Methods: []github.Method{github.Rebase, github.MergeCommit}}
+	wantState := github.MergeState{Status: "CLEAN", Review: "APPROVED", HasQueue: true, Queued: true, Ejected: true, StartsWorkflows: true, Methods: []github.Method{github.Rebase, github.MergeCommit}}
 	if state := must(w.MergeState(ctx, widgets, 1)); !reflect.DeepEqual(state, wantState) {
 		t.Errorf("state %+v", state)
 	}

@@ -66,6 +66,23 @@ func (c *Client) Permission(ctx context.Context, repo Name, login string) (Permi
 	return Permission(level.GetPermission()), err
 }
 
+// Writers lists those who can push, from among the repository's first 500 collaborators.
+func (c *Client) Writers(ctx context.Context, repo Name) (logins []string, _ error) {
+	left := 500
+	for user, err := range listOf[*gh.User](ctx, c, "repos/"+repo.String()+"/collaborators") {
+		if err != nil {
+			return logins, failure(err, "list the collaborators of %s", repo)
+		}
+		if user.GetPermissions()["push"] {
+			logins = append(logins, user.GetLogin())
+		}
+		if left--; left == 0 {
+			break
+		}
+	}
+	return logins, nil
+}
+
 // Fork returns the user's fork of a repository, ready for a push. GitHub creates
 // one only when there is none, under whatever name.
 func (c *Client) Fork(ctx context.Context, parent Name) (Repository, error) {

@@ -40,7 +40,7 @@ func (s *Server) graphQL(c call, request graphQLRequest) reply {
 		}
 		switch {
 		case strings.HasPrefix(request.Query, "query MergeState("):
-			return mergeState(c.repo, c.pull, c.repo.protectionFor(c.user))
+			return mergeState(c.repo, c.pull, c.user)
 		case strings.HasPrefix(request.Query, "mutation Enqueue("):
 			return enqueue(c, given.Head)
 		}
@@ -48,12 +48,13 @@ func (s *Server) graphQL(c call, request graphQLRequest) reply {
 	return graphQLError("Could not resolve to a PullRequest.")
 }
 
-func mergeState(repo *Repo, pull *Pull, shown Protection) reply {
+func mergeState(repo *Repo, pull *Pull, viewer *User) reply {
+	shown := repo.protectionFor(viewer)
 	var removals []object
 	if pull.Ejected {
 		removals = append(removals, object{"__typename": "RemovedFromMergeQueueEvent"})
 	}
-	return ok(object{"data": object{"repository": object{
+	return ok(object{"data": object{"viewer": object{"login": viewer.Login}, "repository": object{
 		"squashMergeAllowed": repo.allows("squash"), "rebaseMergeAllowed": repo.allows("rebase"), "mergeCommitAllowed": repo.allows("merge"),
 		"pullRequest": object{
 			"mergeStateStatus": repo.mergeStatus(pull, shown), "reviewDecision": shown.reviewDecision(pull),

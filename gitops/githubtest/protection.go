@@ -38,7 +38,7 @@ func (r *Repo) mergeStatus(pull *Pull, protection Protection) string {
 		return "DIRTY"
 	case protection.UpToDate && r.behind(pull):
 		return "BEHIND"
-	case missing, protection.Restricted, protection.Approvals > 0 && *protection.reviewDecision(pull) != Approved:
+	case missing, pull.Unresolved, protection.Restricted, protection.Approvals > 0 && *protection.reviewDecision(pull) != Approved:
 		return "BLOCKED"
 	case slices.ContainsFunc(checks, func(check Check) bool { return !check.passes() }):
 		return "UNSTABLE"

@@ -34,6 +34,8 @@ type Pull struct {
 	Method string
 	// Queued is true while it is in the merge queue, and Ejected once it has been taken out.
 	Queued, Ejected bool
+	// Unresolved stands for a conversation that protection wants resolved. It shows only as a blocked merge.
+	Unresolved bool
 	// Undetermined is how many more reads find its mergeability unknown.
 	Undetermined int
 

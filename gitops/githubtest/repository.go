@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"path"
 	"path/filepath"
@@ -149,6 +150,7 @@ func (r *Repo) access(user *User) Access {
 func (s *Server) repositoryRoutes() {
 	s.api("GET", "/user", s.getUser)
 	s.api("GET", "/repos/{owner}/{repo}", func(c call) reply { return ok(s.fullRepoJSON(c.repo, c.user)) })
+	s.api("GET", "/repos/{owner}/{repo}/collaborators", listCollaborators)
 	s.api("GET", "/repos/{owner}/{repo}/collaborators/{login}/permission", s.getPermission)
 	s.api("GET", "/repos/{owner}/{repo}/git/ref/{ref...}", s.getRef)
 	s.api("POST", "/repos/{owner}/{repo}/forks", withBody(s.createFork))
@@ -164,6 +166,16 @@ func (s *Server) getUser(c call) reply {
 		answer.header["X-OAuth-Scopes"] = "repo"
 	}
 	return answer
+}
+
+func listCollaborators(c call) reply {
+	if c.repo.access(c.user) < Write {
+		return refuse(http.StatusForbidden, "Must have push access to view repository collaborators.")
+	}
+	logins := slices.DeleteFunc(slices.Sorted(maps.Keys(c.repo.Access)), func(login string) bool { return strings.HasSuffix(login, "[bot]") })
+	return paged(c, logins, func(login string) object {
+		return object{"login": login, "permissions": object{"push": c.repo.Access[login] >= Write}}
+	})
 }
 
 func (s *Server) getPermission(c call) reply {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/retro"
 	"harness/retro/mine"
@@ -17,17 +19,50 @@ const usage = "the commands are `/harness drop ID`, `/harness reword ID text` an
 // command is one line of a reviewer's comment.
 type command struct{ verb, id, argument string }
 
+var (
+	lessonID     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{8}$`) })
+	looseCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\B/ ?harness\W+(drop|reword|route)\b`) })
+)
+
 // commandsIn takes the lines that start with /harness, outside quotations and code.
 func commandsIn(comment string) []command {
 	var commands []command
 	for _, line := range ownLines(comment) {
-		if words := strings.Fields(line); isCommand(line) {
-			words = append(words, "", "")
-			id := strings.ToLower(strings.Trim(words[2], "`:"))
-			commands = append(commands, command{strings.ToLower(words[1]), id, retro.OneLine(strings.Join(words[3:], " "))})
+		if !isCommand(line) {
+			continue
+		}
+		words := append(strings.Fields(line), "", "")
+		c := command{bare(words[1]), bare(words[2]), retro.OneLine(strings.Join(words[3:], " "))}
+		if c.verb == "route" {
+			c.argument = bare(strings.TrimPrefix(strings.ToLower(c.argument), "to "))
+		}
+		if commands = append(commands, c); c.verb == "drop" {
+			for _, id := range furtherIDs(words[3:]) {
+				commands = append(commands, command{verb: c.verb, id: id})
+			}
 		}
 	}
 	return commands
+}
+
+// bare takes the case, markup and punctuation off a word.
+func bare(word string) string { return strings.ToLower(strings.Trim(word, "`*\"'#<>.,:;")) }
+
+// furtherIDs reads on through a list such as "ID, ID and ID", up to the first other word.
+func furtherIDs(words []string) (ids []string) {
+	for _, word := range words {
+		if word = bare(word); lessonID().MatchString(word) {
+			ids = append(ids, word)
+		} else if word != "and" && word != "" {
+			break
+		}
+	}
+	return ids
+}
+
+// mentionsCommand also finds one that is not carried out for where it stands, such as in code or within a sentence.
+func mentionsCommand(comment string) bool {
+	return looseCommand().MatchString(comment) || len(commandsIn(comment)) > 0
 }
 
 func isCommand(line string) bool {
@@ -54,7 +89,7 @@ func (c command) apply(marker provenance.Marker) (provenance.Marker, error) {
 	case "reword":
 		return marker, reword(entry, c.argument)
 	case "route":
-		return marker, reroute(entry, retro.Target(strings.ToLower(strings.Trim(c.argument, "`."))))
+		return marker, reroute(entry, retro.Target(c.argument))
 	}
 	marker.Dropped = append(slices.Clone(marker.Dropped), *entry)
 	marker.Entries = slices.Delete(marker.Entries, at, at+1)
@@ -70,8 +105,7 @@ func reword(entry *provenance.Entry, rule string) error {
 	} else if err := mine.CheckRule(rule); err != nil {
 		return err
 	}
-	entry.Lesson.Rule, entry.Lesson.Title = rule, ""
-	entry.Verdict, entry.Edited = provenance.Verdict{}, true
+	entry.Lesson, entry.Verdict, entry.Edited = entry.Lesson.Reworded(rule), provenance.Verdict{}, true
 	return nil
 }
 

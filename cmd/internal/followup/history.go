@@ -3,9 +3,7 @@ package followup
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
-	"strings"
 
 	"harness/cmd/internal/proposals"
 	"harness/cmd/internal/workspace"
@@ -54,7 +52,6 @@ func (h *history) weigh(ctx context.Context, ws *workspace.Workspace) (err error
 	if h.grants, err = autonomy.Load(h.base.Tree); err != nil {
 		return err
 	}
-	h.proposals = slices.DeleteFunc(h.proposals, h.isQuoted)
 	for _, proposal := range h.proposals {
 		if proposal.Writer {
 			if err := h.addOutcomes(ctx, proposal); err != nil {
@@ -71,14 +68,6 @@ func (h *history) weigh(ctx context.Context, ws *workspace.Workspace) (err error
 	}
 	// A file that could not be read would look like a revert.
 	return h.base.Tree.Err()
-}
-
-// isQuoted reports a marker that an app may only have copied: dependency bots put strangers' release notes in their
-// pull requests, but not on branches that are named like harness's.
-func (h *history) isQuoted(p proposals.Proposal) bool {
-	pattern := strings.NewReplacer("{date}", "*", "{slug}", "*", "{category}", "*").Replace(h.base.Team.Branch)
-	named, _ := path.Match(pattern, p.Head.Branch)
-	return github.IsBot(p.Author) && !named
 }
 
 func (h *history) bar() autonomy.Bar {

@@ -77,6 +77,9 @@ func (r *run) judgeContent(ctx context.Context, c *candidate) (err error) {
 	if err := r.fetchHead(ctx, c.Pull); err != nil {
 		return err
 	}
+	if err := r.ws.Git.Deepen(ctx, r.base.Base, c.Head.Commit); err != nil {
+		return err
+	}
 	// One commit too many is enough to refuse.
 	if c.commits, err = r.ws.Git.Log(ctx, gitops.LogQuery{Range: r.base.Commit + ".." + c.Head.Commit, Limit: len(c.Marker.Entries) + 1}); err != nil {
 		return err
@@ -124,12 +127,12 @@ func (r *run) judgePeople(ctx context.Context, c *candidate) (err error) {
 		c.refusals.Add("author", "%s cannot write to the repository", c.Author)
 		return nil
 	}
-	// Whoever mistyped a command still wanted something changed, until a later one of theirs is carried out.
+	// Whoever mistyped or misplaced a command still wanted something changed, until a later one of theirs is carried out.
 	var unheard []string
 	for _, comment := range c.comments {
 		if slices.Contains(c.Marker.Handled, comment.ID) {
 			unheard = slices.DeleteFunc(unheard, func(login string) bool { return login == comment.Author })
-		} else if len(commandsIn(comment.Body)) > 0 && !github.IsBot(comment.Author) {
+		} else if mentionsCommand(comment.Body) && !isReply(comment) && !github.IsBot(comment.Author) {
 			unheard = append(unheard, comment.Author)
 		}
 	}
@@ -153,7 +156,7 @@ func (r *run) judgeReview(ctx context.Context, c *candidate, rules github.Rules)
 	}
 	review := autonomy.Review{
 		Draft: c.Draft, Labels: c.Labels, Objectors: github.Objectors(c.comments), Required: rules.Checks,
-		Age: min(time.Since(c.Created), time.Since(c.commits[len(c.commits)-1].Time)),
+		Age: time.Since(c.Updated),
 	}
 	for _, check := range checks {
 		// A run of the workflow that a review started shows as a check of the pull request.
@@ -193,6 +196,8 @@ func (r *run) judgeProtection(ctx context.Context, c *candidate, rules github.Ru
 		c.refusals.Add("protection", "this token could bypass the rules of %s (%s), so GitHub does not say whether they are met", c.Base, strings.Join(rules.Bypassed, ", "))
 	case state.Ejected && !state.Queued:
 		c.refusals.Add("protection", "it was taken out of the merge queue")
+	case state.HasQueue && !state.Queued && !state.StartsWorkflows:
+		c.refusals.Add("protection", "no workflow starts for what this token enqueues, which would stall the merge queue; set the secret HARNESS_TOKEN")
 	case state.HasQueue && state.Status == "BLOCKED", c.behind: // The queue applies the rules itself.
 	case !slices.Contains([]string{"CLEAN", "HAS_HOOKS", "UNSTABLE"}, state.Status):
 		c.refusals.Add("protection", "GitHub reports it as %s", strings.ToLower(state.Status))
@@ -211,18 +216,22 @@ func (r *run) merge(ctx context.Context, c *candidate) error {
 			return err
 		}
 	}
+	var err error
 	if c.state.HasQueue {
-		return r.do(c.Pull, Enqueue, met, func() error { return r.hub.Enqueue(ctx, r.hub.Repo.Name, c.Pull) })
+		err = r.do(c.Pull, Enqueue, met, func() error { return r.hub.Enqueue(ctx, r.hub.Repo.Name, c.Pull) })
+	} else {
+		method := c.state.Methods[0]
+		err = r.do(c.Pull, Merge, fmt.Sprintf("%s (%s)", met, method), func() error {
+			return r.hub.Merge(ctx, r.hub.Repo.Name, c.Pull, method, c.squashMessage())
+		})
+		if err == nil {
+			r.markClosed(c.Number)
+		}
 	}
-	method := c.state.Methods[0]
-	err := r.do(c.Pull, Merge, fmt.Sprintf("%s (%s)", met, method), func() error {
-		return r.hub.Merge(ctx, r.hub.Repo.Name, c.Pull, method, c.squashMessage())
-	})
-	if refusal, ok := errors.AsType[*github.Error](err); ok && (refusal.Status == http.StatusMethodNotAllowed || refusal.Status == http.StatusConflict) {
+	refusal, ok := errors.AsType[*github.Error](err)
+	if ok && slices.Contains([]int{http.StatusMethodNotAllowed, http.StatusConflict, http.StatusUnprocessableEntity}, refusal.Status) {
 		c.refusals.Add("protection", "GitHub refused the merge: %s", refusal.Message)
 		return nil
-	} else if err == nil {
-		r.markClosed(c.Number)
 	}
 	return err
 }

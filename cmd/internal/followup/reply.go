@@ -18,9 +18,11 @@ const (
 	waiting answer = "waiting"
 )
 
-func (a answer) tag(subject string) string {
-	return fmt.Sprintf("<!-- harness:reply %s %s -->", a, subject)
-}
+const tagOpen = "<!-- harness:reply "
+
+func (a answer) tag(subject string) string { return fmt.Sprintf("%s%s %s -->", tagOpen, a, subject) }
+
+func isReply(comment github.Comment) bool { return strings.Contains(comment.Body, "\n"+tagOpen) }
 
 // replied ignores the tags of those who could only want to silence a command.
 func (r *run) replied(ctx context.Context, pull openPull, kind answer, subject string) (bool, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +16,7 @@ import (
 // An author's access is asked again after a while, a few authors a run, so that a large team costs few calls.
 const (
 	accessLifetime = 24 * time.Hour
-	maxRechecks    = 5
+	fewAuthors     = 5
 )
 
 type access string
@@ -50,23 +51,48 @@ func (c *cache) checkAuthor(ctx context.Context, hub *workspace.Hub, login strin
 	return nil
 }
 
-func (c *cache) recheckAuthors(ctx context.Context, hub *workspace.Hub) error {
-	logins := slices.SortedFunc(maps.Keys(c.Authors), func(a, b string) int { return c.Authors[a].Checked.Compare(c.Authors[b].Checked) })
-	for _, login := range logins[:min(len(logins), maxRechecks)] {
-		if time.Since(c.Authors[login].Checked) < accessLifetime {
-			break
-		}
+// checkAuthors learns all that vouches needs. Active are the authors of the pull requests that have just changed.
+func (c *cache) checkAuthors(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub, active []string) error {
+	due := c.due(active)
+	if len(due) > fewAuthors {
+		hub.ListWriters(ctx)
+	}
+	for _, login := range due {
 		if err := c.checkAuthor(ctx, hub, login); err != nil {
 			return err
 		}
 	}
-	return nil
+	if !slices.ContainsFunc(c.Marked, func(p Proposal) bool { return c.restsOnBranch(p.Pull) }) {
+		return nil
+	}
+	base, err := ws.FetchBase(ctx)
+	c.Branch = base.Team.Branch
+	return err
 }
 
-// vouch sets Writer. Where access cannot be asked for, a branch in the repository itself stands for it.
-func (c cache) vouch(p Proposal) Proposal {
-	inRepository := strings.HasSuffix(c.Repo, "/"+p.Head.Repo.String())
-	found := c.Authors[p.Author].Access
-	p.Writer = found == canWrite || found == unknowable && inRepository
-	return p
+func (c cache) due(active []string) []string {
+	oldest := slices.SortedFunc(maps.Keys(c.Authors), func(a, b string) int { return c.Authors[a].Checked.Compare(c.Authors[b].Checked) })
+	due := slices.DeleteFunc(oldest[:min(len(oldest), fewAuthors)], func(login string) bool { return time.Since(c.Authors[login].Checked) < accessLifetime })
+	for _, login := range active {
+		// An author who is known not to write may have been given access since.
+		known, ok := c.Authors[login]
+		if (!ok || known.Access == cannotWrite && time.Since(known.Checked) > time.Minute) && !slices.Contains(due, login) {
+			due = append(due, login)
+		}
+	}
+	return due
+}
+
+// vouches reports whether a pull request is a writer's. Where access cannot be asked for, a branch in the repository
+// itself stands for it, if it is named like harness's: dependency bots quote strangers' text, markers and all.
+func (c cache) vouches(pull github.Pull) bool {
+	if !c.restsOnBranch(pull) {
+		return c.Authors[pull.Author].Access == canWrite
+	}
+	named, _ := path.Match(strings.NewReplacer("{date}", "*", "{slug}", "*", "{category}", "*").Replace(c.Branch), pull.Head.Branch)
+	return named
+}
+
+func (c cache) restsOnBranch(pull github.Pull) bool {
+	return c.Authors[pull.Author].Access == unknowable && strings.HasSuffix(c.Repo, "/"+pull.Head.Repo.String())
 }

@@ -41,6 +41,8 @@ type cache struct {
 	// Marked includes the pull requests of authors who cannot write, since that may change.
 	Marked  []Proposal
 	Authors map[string]author
+	// Branch is the team's template for branch names.
+	Branch string
 }
 
 const cacheFile = "cache/proposals.json"
@@ -67,13 +69,20 @@ func RefreshAll(ctx context.Context, ws *workspace.Workspace, hub *workspace.Hub
 	if err != nil {
 		return nil, err
 	}
+	unreadable := map[int]error{}
+	var authors []string
 	for _, pull := range pulls {
-		if err := known.update(ctx, hub, pull); err != nil {
-			return nil, err
+		if err := known.update(hub, pull); !errors.Is(err, provenance.ErrNoMarker) {
+			unreadable[pull.Number], authors = err, append(authors, pull.Author)
 		}
 	}
-	if err := known.recheckAuthors(ctx, hub); err != nil {
+	if err := known.checkAuthors(ctx, ws, hub, authors); err != nil {
 		return nil, err
+	}
+	for _, proposal := range known.trusted() {
+		if err := unreadable[proposal.Number]; err != nil {
+			return nil, fmt.Errorf("%s: %w", proposal.URL, err)
+		}
 	}
 	slices.SortFunc(known.Marked, func(a, b Proposal) int { return b.Number - a.Number })
 	_ = state.Save(ws.State, cacheFile, known) // a dry run works with a read-only .git
@@ -88,35 +97,23 @@ func load(ws *workspace.Workspace) cache {
 	return known
 }
 
-func (c *cache) update(ctx context.Context, hub *workspace.Hub, pull github.Pull) error {
+// update returns the marker's error. One that cannot be read is kept as empty, since its author may not count.
+func (c *cache) update(hub *workspace.Hub, pull github.Pull) error {
 	if pull.Updated.After(c.Updated) {
 		c.Updated = pull.Updated
 	}
 	c.Marked = slices.DeleteFunc(c.Marked, func(p Proposal) bool { return p.Number == pull.Number })
-	marker, markerErr := provenance.ParseMarker(pull.Body)
-	if errors.Is(markerErr, provenance.ErrNoMarker) {
-		return nil
+	marker, err := provenance.ParseMarker(pull.Body)
+	if pull.Body = ""; !errors.Is(err, provenance.ErrNoMarker) {
+		c.Marked = append(c.Marked, Proposal{Pull: pull, Marker: marker, Own: strings.EqualFold(pull.Author, hub.Login)})
 	}
-	// An author who is known not to write may have been given access since.
-	if known, ok := c.Authors[pull.Author]; !ok || known.Access == cannotWrite && time.Since(known.Checked) > time.Minute {
-		if err := c.checkAuthor(ctx, hub, pull.Author); err != nil {
-			return err
-		}
-	}
-	pull.Body = ""
-	proposal := c.vouch(Proposal{Pull: pull, Marker: marker, Own: strings.EqualFold(pull.Author, hub.Login)})
-	if markerErr == nil {
-		c.Marked = append(c.Marked, proposal)
-	} else if proposal.Own || proposal.Writer {
-		return fmt.Errorf("%s: %w", pull.URL, markerErr)
-	}
-	return nil
+	return err
 }
 
 func (c cache) trusted() []Proposal {
 	var trusted []Proposal
 	for _, proposal := range c.Marked {
-		if proposal = c.vouch(proposal); proposal.Own || proposal.Writer {
+		if proposal.Writer = c.vouches(proposal.Pull); proposal.Own || proposal.Writer {
 			trusted = append(trusted, proposal)
 		}
 	}

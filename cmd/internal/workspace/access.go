@@ -22,3 +22,12 @@ func (h *Hub) CanWrite(ctx context.Context, login string) (bool, error) {
 	h.writers[login] = permission.CanWrite()
 	return permission.CanWrite(), nil
 }
+
+// ListWriters spares CanWrite a call for each person who can write. A list may be cut short or refused, so the
+// others are still asked about one by one.
+func (h *Hub) ListWriters(ctx context.Context) {
+	logins, _ := h.Writers(ctx, h.Repo.Name)
+	for _, login := range logins {
+		h.writers[login] = true
+	}
+}
