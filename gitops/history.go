@@ -25,6 +25,8 @@ type LogQuery struct {
 	Range       string
 	Limit       int
 	FirstParent bool
+	// Before leaves out what was committed later.
+	Before time.Time
 	// Grep is plain text that the message holds.
 	Grep string
 	// Pickaxe is plain text whose number of occurrences the commit changes.
@@ -42,6 +44,9 @@ func (r *Repo) Log(ctx context.Context, query LogQuery) ([]Commit, error) {
 	}
 	if query.FirstParent {
 		args = append(args, "--first-parent")
+	}
+	if !query.Before.IsZero() {
+		args = append(args, "--before="+query.Before.Format(time.RFC3339))
 	}
 	if query.Grep != "" {
 		args = append(args, "--fixed-strings", "--grep="+query.Grep)

@@ -43,8 +43,10 @@ func fold(text string) string {
 
 // HoldsQuote reports whether text holds the quote. A quote may skip words with an ellipsis.
 func HoldsQuote(text, quote string) bool {
-	text, found := fold(text), false
-	for piece := range strings.SplitSeq(fold(strings.ReplaceAll(quote, gap, "…")), "...") {
+	// A full-width mark has no space after it, and gains one when it is retyped.
+	tight := strings.NewReplacer(", ", ",", ": ", ":", "; ", ";")
+	text, found := tight.Replace(fold(text)), false
+	for piece := range strings.SplitSeq(tight.Replace(fold(strings.ReplaceAll(quote, gap, "…"))), "...") {
 		if piece = strings.Trim(piece, " .,;:!?。、"); piece == "" {
 			continue
 		}

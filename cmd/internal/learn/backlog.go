@@ -18,7 +18,6 @@ import (
 	"harness/retro/mine"
 	"harness/retro/model"
 	"harness/retro/session"
-	"harness/route"
 )
 
 // Backlog runs one retro over the sessions that await theirs, or the latest limit of them.
@@ -133,28 +132,11 @@ func (r *run) queueLessonsOf(ctx context.Context, record *mine.Record) error {
 	if err != nil {
 		return fmt.Errorf("session %s: %w", record.Ref.ID, err)
 	}
-	for _, lesson := range r.screen(lessons) {
-		if place := r.writtenSince(ctx, lesson); place != nil {
-			r.hold(lesson, ledger.Candidate{}, fmt.Sprintf("it has since been written down, at %s", place))
-		} else {
-			r.memory.note(lesson, ledger.Queued, "found in the backlog")
-		}
+	for _, lesson := range r.screen(ctx, lessons) {
+		r.memory.note(lesson, ledger.Queued, "found in the backlog")
 	}
 	if err := r.save(); err != nil || r.Preview {
 		return err
 	}
 	return r.ws.State.Ledger().Retros().Append(done)
-}
-
-// writtenSince returns the place of a rule that is younger than the lesson: it was not there to be ignored.
-func (r *run) writtenSince(ctx context.Context, lesson retro.Lesson) *route.Place {
-	place := route.Options(r.files(lesson), lesson).Written
-	if place == nil {
-		return nil
-	}
-	commit, err := r.ws.Git.Blame(ctx, r.base.Commit, place.Path, place.Line)
-	if err == nil && slices.ContainsFunc(lesson.Evidence, func(e retro.Evidence) bool { return e.Time.After(commit.Time) }) {
-		return nil
-	}
-	return place
 }

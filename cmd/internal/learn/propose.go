@@ -24,7 +24,7 @@ import (
 // propose plans the best of the lessons, has the plan audited and reviewed, and delivers it.
 func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	r.claimDrafts()
-	lessons = r.draftedFirst(r.screen(r.withQueued(lessons)))
+	lessons = r.draftedFirst(r.screen(ctx, r.withQueued(lessons)))
 	planner, err := r.planner(r.base, lessons)
 	if err != nil {
 		return err

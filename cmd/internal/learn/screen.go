@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (r *run) withQueued(mined []retro.Lesson) []retro.Lesson {
 
 // screen joins lessons to their earlier evidence and returns, best first, the ones that may be proposed. Each of
 // the others is dropped with its reason.
-func (r *run) screen(lessons []retro.Lesson) []retro.Lesson {
+func (r *run) screen(ctx context.Context, lessons []retro.Lesson) []retro.Lesson {
 	var eligible []retro.Lesson
 	said := slices.Clone(lessons)
 	for _, candidate := range r.memory.candidates {
@@ -41,6 +42,9 @@ func (r *run) screen(lessons []retro.Lesson) []retro.Lesson {
 		reason := cmp.Or(r.precedent(&lesson), overturned(lesson, said))
 		if reason == "" {
 			reason = r.objection(lesson, earlier)
+		}
+		if reason == "" {
+			reason = r.writtenSince(ctx, lesson)
 		}
 		if reason != "" {
 			r.hold(lesson, earlier, reason)

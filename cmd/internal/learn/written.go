@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"harness/gitops"
 	"harness/retro"
 	"harness/retro/ledger"
 	"harness/retro/mine"
@@ -57,4 +58,22 @@ func (r *run) reviveUnlanded(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// writtenSince says where a rule stands that was added after the lesson last came up, or returns nothing. Such a
+// rule was not there to be ignored.
+func (r *run) writtenSince(ctx context.Context, lesson retro.Lesson) string {
+	place := route.Options(r.files(lesson), lesson).Written
+	if place == nil {
+		return ""
+	}
+	said := slices.MaxFunc(lesson.Evidence, func(a, b retro.Evidence) int { return a.Time.Compare(b.Time) }).Time
+	if commit, err := r.ws.Git.Blame(ctx, r.base.Commit, place.Path, place.Line); err != nil || said.IsZero() || !commit.Time.After(said) {
+		return ""
+	}
+	// A history that starts later, as a shallow clone's does, cannot show when the line came.
+	if older, _ := r.ws.Git.Log(ctx, gitops.LogQuery{Range: r.base.Commit, Before: said, Limit: 1}); len(older) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("it has since been written down, at %s", place)
 }
