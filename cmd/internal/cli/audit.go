@@ -13,8 +13,6 @@ import (
 	"harness/cmd/internal/workspace"
 )
 
-func init() { register(newAuditCommand) }
-
 type auditCommand struct {
 	learn.Options
 	con                         *console.Console

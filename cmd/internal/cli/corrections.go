@@ -16,8 +16,6 @@ import (
 	"harness/retro/ledger"
 )
 
-func init() { register(newCorrectionsCommand) }
-
 func newCorrectionsCommand(con *console.Console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "corrections",

@@ -7,8 +7,6 @@ import (
 	"harness/cmd/internal/doctor"
 )
 
-func init() { register(newDoctorCommand) }
-
 func newDoctorCommand(con *console.Console) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{

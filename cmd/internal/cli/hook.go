@@ -7,11 +7,6 @@ import (
 	"harness/cmd/internal/hook"
 )
 
-func init() {
-	register(newHookCommand)
-	register(newWorkerCommand)
-}
-
 func newHookCommand(con *console.Console) *cobra.Command {
 	var options hook.Options
 	// An agent takes a failing hook for a refusal, so not even wrong usage fails.

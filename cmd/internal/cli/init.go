@@ -9,8 +9,6 @@ import (
 	"harness/retro/host/registry"
 )
 
-func init() { register(newInitCommand) }
-
 func newInitCommand(con *console.Console) *cobra.Command {
 	var (
 		options         setup.Options

@@ -9,8 +9,6 @@ import (
 	"harness/retro"
 )
 
-func init() { register(newLintCommand) }
-
 func newLintCommand(con *console.Console) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{

@@ -12,11 +12,6 @@ import (
 	"harness/retro/ledger"
 )
 
-func init() {
-	register(newPredictCommand)
-	register(newOutcomeCommand)
-}
-
 // onJournal makes run the work of a ledger command, whose result is printed by show unless JSON is asked for.
 func onJournal[T any](con *console.Console, command *cobra.Command, run func(journal.Journal, []string) (T, error), show func(T)) *cobra.Command {
 	asJSON := command.Flags().Bool("json", false, "print JSON")

@@ -10,8 +10,6 @@ import (
 	"harness/retro"
 )
 
-func init() { register(newReportCommand) }
-
 func newReportCommand(con *console.Console) *cobra.Command {
 	var (
 		since              sinceFlag

@@ -25,8 +25,6 @@ import (
 	"harness/retro/session"
 )
 
-func init() { register(newRetroCommand) }
-
 type retroCommand struct {
 	learn.Options
 	con                 *console.Console

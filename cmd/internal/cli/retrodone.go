@@ -12,8 +12,6 @@ import (
 	"harness/retro/ledger"
 )
 
-func init() { register(newRetroDoneCommand) }
-
 func newRetroDoneCommand(con *console.Console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "retro-done",

@@ -16,10 +16,6 @@ import (
 // version is set by the release build.
 var version string
 
-var commands []func(*console.Console) *cobra.Command
-
-func register(command func(*console.Console) *cobra.Command) { commands = append(commands, command) }
-
 // usageError is wrong usage that only a command's own code can see.
 type usageError struct{ error }
 
@@ -38,9 +34,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command(con))
-	}
+	addCommands(root, con)
 	started := false
 	markStart(root, &started)
 	root.SetArgs(args)
@@ -60,6 +54,24 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	con.Progressf("harness: %v", err)
 	return 1
+}
+
+// addCommands lists every command, in the groups and the order that the help shows.
+func addCommands(root *cobra.Command, con *console.Console) {
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Propose changes", newRetroCommand(con), newSessionsCommand(con), newLintCommand(con))
+	group("Set up", newInitCommand(con), newDoctorCommand(con), newHookCommand(con), newWorkerCommand(con))
+	group("Follow the review", newStatusCommand(con), newSyncCommand(con), newWhyCommand(con))
+	group("Study sessions", newReportCommand(con), newAuditCommand(con))
+	group("Keep the ledger", newCorrectionsCommand(con), newPredictCommand(con), newOutcomeCommand(con),
+		newStatsCommand(con), newSkillFiredCommand(con), newRetroDoneCommand(con))
 }
 
 // markStart notes when a command's own code begins: any error before that is cobra's, and so is wrong usage.

@@ -13,8 +13,6 @@ import (
 	"harness/retro/session"
 )
 
-func init() { register(newSessionsCommand) }
-
 // sessionFlags adds the flags that name a session.
 func sessionFlags(command *cobra.Command) *sessions.Choice {
 	var choice sessions.Choice

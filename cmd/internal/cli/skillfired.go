@@ -10,8 +10,6 @@ import (
 	"harness/retro/ledger"
 )
 
-func init() { register(newSkillFiredCommand) }
-
 func newSkillFiredCommand(con *console.Console) *cobra.Command {
 	var tag ledger.SkillTag
 	command := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"harness/retro/insight"
 )
 
-func init() { register(newStatsCommand) }
-
 func newStatsCommand(con *console.Console) *cobra.Command {
 	var since sinceFlag
 	command := &cobra.Command{

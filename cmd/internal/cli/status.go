@@ -8,8 +8,6 @@ import (
 	"harness/cmd/internal/workspace"
 )
 
-func init() { register(newStatusCommand) }
-
 func newStatusCommand(con *console.Console) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{

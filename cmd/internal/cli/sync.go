@@ -10,8 +10,6 @@ import (
 	"harness/cmd/internal/workspace"
 )
 
-func init() { register(newSyncCommand) }
-
 func newSyncCommand(con *console.Console) *cobra.Command {
 	var options followup.Options
 	var asJSON bool

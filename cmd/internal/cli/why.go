@@ -12,8 +12,6 @@ import (
 	"harness/cmd/internal/workspace"
 )
 
-func init() { register(newWhyCommand) }
-
 func newWhyCommand(con *console.Console) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
