@@ -196,8 +196,8 @@ func (r *Record) addResult(event session.Event) {
 	if c.outcome == session.Succeeded && c.roles.has(tests|checks) && !c.roles.has(ships) && showsFailure(event.Text) {
 		c.outcome = session.Failed // a pipe hid the exit status
 	}
-	if slices.Contains(c.steps, "git commit") {
-		r.commits = addNew(r.commits, commitsIn(event.Text)...)
+	if made := commitsIn(event.Text); made != nil && c.verb == session.Shell && c.roles != looks { // also by an alias or a script
+		r.commits, c.steps, c.roles = addNew(r.commits, made...), addNew(c.steps, "git commit"), c.roles|ships
 	}
 	for _, name := range c.changed() {
 		c.episode.Edits++

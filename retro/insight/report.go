@@ -111,11 +111,11 @@ func turnCosts(s *Summary) []TurnCost {
 	return turns
 }
 
-// savings proposes a rule against the agent's waste that took a twentieth of the session.
+// savings proposes a rule against the agent's waste that came back, and took a twentieth of the session.
 func (r *Report) savings() []Proposal {
 	var proposals []Proposal
 	for _, found := range r.Waste {
-		if total := Weigh(r.Usage); total > 0 && 20*found.Cost >= total && found.Kind != CacheBreak {
+		if total := Weigh(r.Usage); total > 0 && 20*found.Cost >= total && found.Kind != CacheBreak && found.Count > 1 {
 			p := found.proposal(total)
 			p.Evidence, p.Frequency = sentence(found.Fact+" ("+Cite(found.Turns...)+")"), "in "+retro.Count(len(found.Turns), "turn")
 			proposals = append(proposals, p)
@@ -157,7 +157,12 @@ func wiring(s *Summary, skills []*SkillUse, project Project, label Labeller) []P
 		proposals = append(proposals, p)
 	}
 	for _, skill := range skills {
-		if p, asked := skill.wireIn(project, 1); asked != nil {
+		// Once is enough only where the steps finished edits that the skill had made.
+		atLeast := 2
+		if skill.Runs == 1 && skill.runs[0].Edits > 0 {
+			atLeast = 1
+		}
+		if p, asked := skill.wireIn(project, atLeast); asked != nil {
 			cite(p, asked)
 		}
 	}

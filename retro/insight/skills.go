@@ -151,7 +151,8 @@ func (e *Episode) isRoutine() bool {
 // wireIn proposes the steps that were asked for by hand after at least some runs of the skill, and a third of all.
 func (s *SkillUse) wireIn(project Project, atLeast int) (Proposal, []moment) {
 	steps := usualSteps(s.sequels, max(atLeast, (s.Runs+2)/3))
-	if len(steps) == 0 {
+	// Nobody here can edit a skill that is built in or comes with a plugin.
+	if len(steps) == 0 || !s.Tracked && (s.Path == "" || strings.Contains(s.Path, "/plugins/")) {
 		return Proposal{}, nil
 	}
 	asked := slices.DeleteFunc(slices.Clone(s.sequels), func(m moment) bool { return !slices.Contains(m.Steps, steps[0]) })

@@ -63,6 +63,8 @@ func (r *Record) shape() (Shape, string) {
 		return WorkflowOrchestrated, fmt.Sprintf("the work was handed to %d subagents", delegations)
 	case len(files) == 0 && !shipped:
 		return InvestigateThenPropose, "no file was edited"
+	case len(files) == 0:
+		return TargetedFix, "finished work was committed or published, with no edit"
 	case len(files) <= fewFiles:
 		return TargetedFix, edited
 	}

@@ -84,6 +84,9 @@ func showsFailure(output string) bool {
 }
 
 func commitsIn(output string) []string {
+	if !strings.Contains(output, "] ") {
+		return nil
+	}
 	var hashes []string
 	for _, match := range commitLine().FindAllStringSubmatch(output, -1) {
 		hashes = append(hashes, strings.Clone(match[1]))
@@ -133,6 +136,16 @@ func ran(roles role) func(*call) bool {
 }
 
 func changesCode(c *call) bool { return slices.ContainsFunc(c.changed(), isCode) }
+
+// mayCheck reports whether the call ran a program that harness does not know, or a commit whose hooks had much to say.
+func (c *call) mayCheck() bool {
+	const plainCommit = 1500
+	return slices.ContainsFunc(c.steps, func(step string) bool {
+		program, _, _ := strings.Cut(step, " ")
+		return step == "git commit" && c.bytes > plainCommit ||
+			roleOf(step) == acts && !among(program, "git", "gh", "rm", "mv", "cp", "ln", "mkdir", "rmdir", "touch", "chmod", "kill", "open")
+	})
+}
 
 // step names the call's first step in a role.
 func (c *call) step(roles role) string {
@@ -206,8 +219,11 @@ func (r *Record) status(calls []*call) (Status, string) {
 	if _, delegate := lastCall(calls[at:], func(c *call) bool { return c.verb == session.Delegate }); delegate != nil && r.unseenWork() {
 		return Unknown, lead + "only subagents may have tested, and the record lacks what they did."
 	}
+	if _, other := lastCall(calls[at:], (*call).mayCheck); other != nil {
+		return Unknown, fmt.Sprintf("%sno known test, build or linter ran, but %s (%s) may have run one.", lead, code(other.steps...), Cite(other.episode.Turn))
+	}
 	if _, last := lastCall(calls, ran(tests|checks)); last != nil {
 		return Stale, fmt.Sprintf("%sno test, build or linter ran; the last was %s (%s).", lead, code(last.step(tests|checks)), Cite(last.episode.Turn))
 	}
-	return Unverified, lead + "no test, build or linter ran, and none did before it. Checks inside hooks or scripts are not seen."
+	return Unverified, lead + "no test, build or linter ran, and none did before it."
 }

@@ -240,7 +240,8 @@ func (r *Record) findRetries(calls []*call) {
 	end()
 }
 
-// findRedone charges an episode that answers a constraint by going back over the files of the one before.
+// findRedone charges an episode that answers a constraint by going back over the files of the one before. One
+// that does more than that one did has gone on to new work.
 func (r *Record) findRedone(calls []*call) {
 	edited := map[*Episode][]string{}
 	for _, c := range calls {
@@ -252,7 +253,7 @@ func (r *Record) findRedone(calls []*call) {
 		}
 		files := edited[episode]
 		again := count(files, func(name string) bool { return slices.Contains(edited[r.episodes[i-1]], name) })
-		if again > 0 && again == len(files) && episode.Via != session.MidTurn {
+		if again > 0 && again == len(files) && episode.Via != session.MidTurn && episode.Calls <= r.episodes[i-1].Calls {
 			episode.waste(Waste{Kind: Redone, Count: again, Cost: Weigh(episode.Usage)})
 		}
 	}
