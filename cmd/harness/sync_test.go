@@ -23,8 +23,8 @@ func init() {
 	githubCommands["protect"] = protect
 	githubCommands["set"] = setOnPull
 	githubCommands["forge"] = forgeMarker
-	githubCommands["open"] = func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // AUTHOR TITLE
-		fake.AddPull(scriptRepo, githubtest.Pull{Author: args[0], Title: args[1]})
+	githubCommands["open"] = func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // AUTHOR TITLE [BODY]
+		fake.AddPull(scriptRepo, githubtest.Pull{Author: args[0], Title: args[1], Body: strings.Join(args[2:], " ")})
 	}
 	githubCommands["merge"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N METHOD
 		fake.Merge(scriptRepo, number(ts, args[0]), args[1])
