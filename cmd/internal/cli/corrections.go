@@ -101,7 +101,7 @@ func newCorrectionsAdd(con *console.Console) *cobra.Command {
 		Use:     "add TEXT",
 		Short:   "Record a correction for the next retro to consider",
 		Example: `  harness corrections add "Run the migrations before the API tests"`,
-		Args:    cobra.MinimumNArgs(1),
+		Args:    someWords("the text of the correction"),
 	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.RunE = func(_ *cobra.Command, args []string) error {

@@ -47,6 +47,7 @@ Modes:
 	flags := command.Flags()
 	flags.StringSliceVar(&hosts, "host", nil, "the `agents` to set up (default: those that you use)")
 	flags.StringVar((*string)(&options.Mode), "mode", "", "nudge, gate or auto (default: as before, or nudge)")
+	offer(command, "mode", string(state.Nudge), string(state.Gate), string(state.Auto))
 	flags.BoolVar(&runCode, "run-code", false, "allow proofs and after-edit tasks to run this repository's code")
 	flags.BoolVar(&options.Shared, "shared", false, "write files for you to commit, so that the whole team gets the hooks")
 	flags.BoolVar(&action, "action", false, "also write a GitHub Actions workflow that runs harness sync")

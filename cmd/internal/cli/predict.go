@@ -38,7 +38,7 @@ func newPredictCommand(con *console.Console) *cobra.Command {
 		Use:     "predict CLAIM",
 		Short:   "Record what you expect to happen, and print the prediction's id",
 		Example: `  harness predict "The API tests pass once the index is added" --confidence 0.8 --category tests`,
-		Args:    cobra.MinimumNArgs(1),
+		Args:    someWords("the claim: what you expect to happen"),
 	}
 	command.Flags().Func("confidence", "the `chance` that it comes true, such as 0.8 or 80%", func(value string) error {
 		number, isPercent := strings.CutSuffix(value, "%")
@@ -68,7 +68,8 @@ func newOutcomeCommand(con *console.Console) *cobra.Command {
 		Example: `  harness outcome k3v7q2xa --result miss --note "The tests also need the seed data"`,
 		Args:    cobra.MaximumNArgs(1),
 	}
-	given := command.Flags().String("result", "", "`hit` or miss")
+	given := command.Flags().String("result", "", "the `result`: hit or miss")
+	offer(command, "result", "hit", "miss")
 	note := command.Flags().String("note", "", "what happened instead, as `text`")
 	return onJournal(con, command, func(j journal.Journal, args []string) (ledger.Prediction, error) {
 		result := ledger.Result(strings.ToLower(*given))

@@ -28,7 +28,8 @@ func newReportCommand(con *console.Console) *cobra.Command {
 	choice.Finished = true
 	flags := command.Flags()
 	flags.Var(&since, "since", "count only what happened within this `age`, such as 2h, or since a date")
-	flags.StringVar(&focus, "focus", "", "show only `tokens` or wiring")
+	flags.StringVar(&focus, "focus", "", "show only one `part`: tokens or wiring")
+	offer(command, "focus", "tokens", "wiring")
 	flags.StringVar(&handoff, "handoff-dir", "", "write the wire-ins and the things to create as briefs in this `folder`")
 	flags.BoolVar(&asMarkdown, "markdown", false, "print Markdown")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")

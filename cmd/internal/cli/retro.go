@@ -55,6 +55,7 @@ Your files, index and HEAD are never touched. With neither a terminal nor --yes,
 	c.choice = sessionFlags(command)
 	flags := command.Flags()
 	flags.StringVar(&c.Miner, "miner", "", "who finds the lessons: "+strings.Join(mining.Miners(), ", ")+" (default: auto)")
+	offer(command, "miner", mining.Miners()...)
 	flags.BoolVar(&c.printPrompt, "print-prompt", false, "print the miner's prompt and schema, and stop")
 	flags.StringVar(&c.lessons, "lessons", "", "take a model's answer from this `file`, or - for standard input")
 	flags.BoolVar(&c.DryRun, "dry-run", false, "show the plan, the diff and the pull request text, and write nothing")

@@ -28,19 +28,23 @@ var errReported = errors.New("reported")
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	con := console.New(stdin, stdout, stderr)
 	root := &cobra.Command{
-		Use:           "harness",
-		Short:         "Turn the corrections you give your coding agent into reviewed pull requests",
+		Use:   "harness",
+		Short: "Turn the corrections you give your coding agent into reviewed pull requests",
+		Example: `  harness retro --backlog --dry-run   # what your past sessions would teach
+  harness retro                       # one session to a pull request; it asks first
+  harness init                        # let your agent's hooks notice lessons for you`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	addCommands(root, con)
-	started := false
-	markStart(root, &started)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addBuiltins(root)
+	started := false
+	markStart(root, &started)
 
 	command, err := root.ExecuteContextC(context.Background())
 	switch {
@@ -72,6 +76,47 @@ func addCommands(root *cobra.Command, con *console.Console) {
 	group("Study sessions", newReportCommand(con), newAuditCommand(con))
 	group("Keep the ledger", newCorrectionsCommand(con), newPredictCommand(con), newOutcomeCommand(con),
 		newStatsCommand(con), newSkillFiredCommand(con), newRetroDoneCommand(con))
+}
+
+// addBuiltins adds cobra's help and completion, which by themselves take an unknown word for success.
+func addBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			command.Example = "  source <(harness completion bash)\n  harness completion zsh --help"
+			command.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
+		}
+	}
+}
+
+// offer makes the shell complete a flag with these values.
+func offer(command *cobra.Command, flag string, values ...string) {
+	// It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// oneArg is cobra.ExactArgs(1), with a message that says what is wanted.
+func oneArg(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New("give " + what)
+		}
+		return nil
+	}
+}
+
+// someWords is cobra.MinimumNArgs(1), with a message that says what is wanted.
+func someWords(what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		return oneArg(what)(command, args[:min(len(args), 1)])
+	}
 }
 
 // markStart notes when a command's own code begins: any error before that is cobra's, and so is wrong usage.

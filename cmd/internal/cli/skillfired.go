@@ -16,9 +16,10 @@ func newSkillFiredCommand(con *console.Console) *cobra.Command {
 		Use:     "skill-fired NAME --outcome helped|neutral|hurt",
 		Short:   "Record what a skill did for the work",
 		Example: `  harness skill-fired release --outcome hurt --note "It names a script that is gone"`,
-		Args:    cobra.ExactArgs(1),
+		Args:    oneArg("the name of one skill"),
 	}
-	effect := command.Flags().String("outcome", "", "`helped`, neutral or hurt")
+	effect := command.Flags().String("outcome", "", "the skill's `effect`: helped, neutral or hurt")
+	offer(command, "outcome", "helped", "neutral", "hurt")
 	command.Flags().StringVar(&tag.Note, "note", "", "why, as `text`")
 	command.Flags().StringVar(&tag.Session, "session", "", "the session's `id` (default: the one whose shell this is)")
 	return onJournal(con, command, func(j journal.Journal, args []string) (ledger.SkillTag, error) {

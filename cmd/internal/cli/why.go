@@ -13,12 +13,13 @@ import (
 )
 
 func newWhyCommand(con *console.Console) *cobra.Command {
+	const wanted = "a lesson's id, or a file and line such as AGENTS.md:12"
 	var asJSON bool
 	command := &cobra.Command{
 		Use:     "why ID|FILE:LINE",
 		Short:   "Show where a rule came from",
 		Example: "  harness why AGENTS.md:12\n  harness why 5f0c1a9e --json",
-		Args:    cobra.ExactArgs(1),
+		Args:    oneArg(wanted),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
 			ws, err := workspace.Open(ctx, ".", con)
@@ -34,7 +35,7 @@ func newWhyCommand(con *console.Console) *cobra.Command {
 			if colon := strings.LastIndex(args[0], ":"); colon < 0 {
 				origin, err = tracer.Lesson(ctx, strings.ToLower(args[0]))
 			} else if line, parseErr := strconv.Atoi(args[0][colon+1:]); parseErr != nil {
-				return usagef("give a lesson's id, or a file and line such as AGENTS.md:12")
+				return usagef("give %s", wanted)
 			} else {
 				origin, err = tracer.Line(ctx, args[0][:colon], line)
 			}
