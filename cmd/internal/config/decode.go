@@ -14,14 +14,17 @@ import (
 // version is the format of both settings files.
 const version = 1
 
-var errNewer = errors.New("version is for a newer harness; upgrade harness")
-
 // decode fills settings from the result of reading a file; a missing file leaves the defaults.
 func decode(name string, content []byte, readErr error, settings interface{ validate() error }) error {
 	if errors.Is(readErr, fs.ErrNotExist) {
 		return nil
 	} else if readErr != nil {
 		return readErr
+	}
+	// The version comes first, since a newer format may have settings that this one lacks.
+	var header struct{ Version int }
+	if yaml.Unmarshal(content, &header) == nil && header.Version > version {
+		return fmt.Errorf("%s: version %d is for a newer harness; upgrade harness", name, header.Version)
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	decoder.KnownFields(true)

@@ -80,8 +80,6 @@ func LoadPersonal() (Personal, error) {
 
 func (p *Personal) validate() error {
 	switch {
-	case p.Version > version:
-		return errNewer
 	case p.Model.Timeout <= 0:
 		return errors.New("model.timeout must be a positive duration, such as 3m")
 	case p.Hook.Corrections < 1:

@@ -60,8 +60,6 @@ func LoadTeam(files fs.FS) (Team, error) {
 
 func (t *Team) validate() error {
 	switch {
-	case t.Version > version:
-		return errNewer
 	case !strings.Contains(t.Branch, "{slug}"):
 		return errors.New("branch must hold {slug}, as in retro/{date}-{slug}")
 	case t.MaxOpen < 1:
