@@ -63,9 +63,9 @@ func (p Prover) Prove(ctx context.Context, repo route.Repo, change route.Change)
 	if change.Check == nil {
 		return change, provenance.Proof{}, nil
 	}
-	t := &trial{Prover: p, repo: repo, change: change}
+	t := &trial{Prover: p, repo: repo, change: change, removeScratch: func() {}}
 	t.Timeout = cmp.Or(p.Timeout, 5*time.Minute)
-	defer t.removeScratch()
+	defer func() { t.removeScratch() }()
 	prove := provers()[change.Target]
 	if prove == nil {
 		return change, provenance.Proof{}, fmt.Errorf("there is no proof for the target %s", change.Target)
@@ -83,7 +83,8 @@ type trial struct {
 	change route.Change
 	proof  provenance.Proof
 	// temp holds the scratch checkout, once a proof has needed one.
-	temp string
+	temp          string
+	removeScratch func()
 	// bare leaves the scratch checkout empty, for a proof that needs none of the repository's files.
 	bare bool
 }

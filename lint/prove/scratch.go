@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"harness/retro/process"
 	"harness/route"
 )
 
@@ -16,10 +17,11 @@ func (t *trial) scratch(ctx context.Context) (string, error) {
 	if t.temp != "" {
 		return t.root(), nil
 	}
-	temp, err := os.MkdirTemp("", "harness-proof-")
+	temp, remove, err := process.ScratchDir("harness-proof-")
 	if err != nil {
 		return "", err
 	}
+	t.removeScratch = remove
 	// Tools report real paths, and the temporary folder of macOS is behind a symlink.
 	if t.temp, err = filepath.EvalSymlinks(temp); err != nil {
 		return "", err
@@ -52,12 +54,6 @@ func (t *trial) addPlanned(ctx context.Context) error {
 }
 
 func (t *trial) root() string { return filepath.Join(t.temp, "base") }
-
-func (t *trial) removeScratch() {
-	if t.temp != "" {
-		_ = os.RemoveAll(t.temp) // what is left is the system's to clear
-	}
-}
 
 // inScratch lets act change the scratch checkout. No symlink of the repository can lead it outside.
 func (t *trial) inScratch(ctx context.Context, act func(*os.Root) error) error {

@@ -41,11 +41,11 @@ func (a agent) identity() string { return a.Name() + " " + a.provider }
 
 // call runs the program in an empty folder, so that no repository's settings, hooks or instructions apply.
 func (a agent) call(ctx context.Context, prompt, schema string) (host.Completion, error) {
-	dir, err := os.MkdirTemp("", "harness-model-")
+	dir, remove, err := process.ScratchDir("harness-model-")
 	if err != nil {
 		return host.Completion{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	invocation := a.host.HeadlessCall(dir, a.provider, retro.OneLine(schema))
 	for name, content := range invocation.Files {
 		file := filepath.Join(dir, filepath.FromSlash(name))

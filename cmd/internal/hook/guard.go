@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -81,8 +82,10 @@ func (c *call) afterEdit(ctx context.Context) (host.Reply, error) {
 			return host.Reply{}, fmt.Errorf("%s names the task %q, which the repository does not have", guard.File, entry.Task)
 		}
 		command := process.Command(ctx, task.Argv[0], task.Argv[1:]...)
-		command.Dir = c.location.Root
-		output, err := command.CombinedOutput()
+		var printed bytes.Buffer
+		command.Dir, command.Stdout, command.Stderr = c.location.Root, &printed, &printed
+		err := command.Run()
+		output := printed.Bytes()
 		name := "`" + strings.Join(task.Argv, " ") + "`"
 		switch {
 		case ctx.Err() != nil:
