@@ -3,6 +3,7 @@
 package insight
 
 import (
+	"slices"
 	"time"
 
 	"harness/retro/session"
@@ -62,9 +63,9 @@ type Load struct {
 
 // skillAt returns the skill that was running at a moment of the episode, or nil.
 func (e *Episode) skillAt(moment time.Time) *Load {
-	for i := len(e.Loads) - 1; i >= 0; i-- {
-		if load := &e.Loads[i]; load.Runs && !load.time.After(moment) {
-			return load
+	for i, load := range slices.Backward(e.Loads) {
+		if load.Runs && !load.time.After(moment) {
+			return &e.Loads[i]
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	"harness/retro/classify"
 	"harness/retro/session"
@@ -41,16 +42,13 @@ type call struct {
 	commandLine
 	episode *Episode
 	time    time.Time
-	id      string
-	name    string
 	verb    session.Verb
 	command uint64
 	paths   []string
-	ranged  bool
 	outcome session.Outcome
 	bytes   int
 	// delegated is true for a subagent's call.
-	delegated bool
+	delegated, ranged, presentsPlan bool
 	// response is the index of the response that made the call, and context counts the compactions before it.
 	response, context int
 }
@@ -161,17 +159,17 @@ func (r *Record) addMoment(episode *Episode, event session.Event) {
 func (r *Record) addCall(episode *Episode, event session.Event) {
 	tool := event.Tool
 	c := &call{
-		episode: episode, time: event.Time, id: event.ID, name: tool.Name, verb: tool.Verb, ranged: tool.Ranged,
+		episode: episode, time: event.Time, presentsPlan: presentsPlan(tool), verb: tool.Verb, ranged: tool.Ranged,
 		delegated: event.Agent != "", response: len(r.responses), context: r.compactions,
 	}
 	names := tool.Paths
 	if tool.Verb == session.Shell {
-		c.commandLine, c.command = readCommandLine(tool.Command, slashed(r.ref.Dir)), hash(tool.Command)
-		names = c.edits
+		c.commandLine, names = readCommandLine(tool.Command, slashed(r.ref.Dir))
+		c.command = hash(tool.Command)
 	}
 	for _, name := range names {
 		if !strings.Contains(name, shell.Unknown) {
-			c.paths = append(c.paths, r.relative(name))
+			c.paths = append(c.paths, unique.Make(r.relative(name)).Value()) // most recur
 		}
 	}
 	r.calls, r.open[tool.CallID] = append(r.calls, c), c

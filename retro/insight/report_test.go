@@ -177,11 +177,11 @@ func TestWaste(t *testing.T) {
 		"late constraint":      {start().edit("a.go").say("Never use floats for money in this repo.").edit("a.go"), "work redone  5500"},
 		"constraint, new work": {start().edit("a.go").say("Never use floats for money in this repo.").edit("b.go"), ""},
 	} {
-		got := ""
+		var found []string
 		for _, w := range test.Summary(unchanged).Waste() {
-			got += fmt.Sprint(w.Kind, " ", w.Subject, " ", w.Cost)
+			found = append(found, fmt.Sprint(w.Kind, " ", w.Subject, " ", w.Cost))
 		}
-		if got != test.want {
+		if got := strings.Join(found, "; "); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}

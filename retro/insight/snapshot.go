@@ -49,7 +49,7 @@ func (r *Record) shape() (Shape, string) {
 	}
 	files, calls := r.editedFiles(), r.ownCalls()
 	edited := retro.Count(len(files), "file") + " edited"
-	plan := slices.IndexFunc(calls, (*call).presentsPlan)
+	plan := slices.IndexFunc(calls, func(c *call) bool { return c.presentsPlan })
 	lastEdit, _ := lastCall(calls, func(c *call) bool { return len(c.changed()) > 0 })
 	shipped := slices.ContainsFunc(calls, ran(ships))
 	switch {
@@ -71,9 +71,9 @@ func (r *Record) shape() (Shape, string) {
 	return StructuredExecute, edited + ", with no plan presented in this session"
 }
 
-func (c *call) presentsPlan() bool {
-	return among(strings.ToLower(strings.ReplaceAll(c.name, "_", "")), "exitplanmode", "createplan") ||
-		c.verb == session.Edit && slices.ContainsFunc(c.paths, func(name string) bool { return strings.Contains(name, "plans/") && !isCode(name) })
+func presentsPlan(tool *session.Tool) bool {
+	return among(strings.ToLower(strings.ReplaceAll(tool.Name, "_", "")), "exitplanmode", "createplan") ||
+		tool.Verb == session.Edit && slices.ContainsFunc(tool.Paths, func(name string) bool { return strings.Contains(slashed(name), "plans/") && !isCode(name) })
 }
 
 // title paraphrases a session by its kind of request and the part of the project that it touched most.

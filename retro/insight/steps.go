@@ -30,18 +30,16 @@ func (r role) has(roles role) bool { return r&roles != 0 }
 type commandLine struct {
 	steps []string
 	roles role
-	// edits are the files that it changes as an editor would.
-	edits []string
 	// surveys is true if it only asks git for a view that depends on no earlier answer.
 	surveys bool
 }
 
-func readCommandLine(line, dir string) commandLine {
-	var result commandLine
+// readCommandLine also returns the files that the line changes as an editor would.
+func readCommandLine(line, dir string) (result commandLine, edits []string) {
 	commands, _ := shell.Read(line, dir) // the commands before a syntax error still ran
 	for _, command := range commands {
 		if among(command.Program(), "sed", "perl", "cat") {
-			result.edits = append(result.edits, command.Writes()...)
+			edits = append(edits, command.Writes()...)
 		}
 		name := stepName(command.Plain())
 		if name == "" {
@@ -54,7 +52,7 @@ func readCommandLine(line, dir string) commandLine {
 		result.surveys = result.surveys || among(name, "git status", "git diff", "git log", "git branch") && len(command.Plain().Operands()) == 1
 	}
 	result.surveys = result.surveys && result.roles == looks
-	return result
+	return result, edits
 }
 
 // stepName returns a program with its subcommands, or nothing for the shell's own plumbing.

@@ -102,7 +102,7 @@ func (r *Record) addClaims(episode *Episode, event session.Event) {
 		case strings.Contains(line, "[ ]"):
 		case strings.Contains(line, " pass") && passClaim().MatchString(strings.ToLower(strings.TrimSpace(line))):
 			what = testsPass
-		case strings.Contains(line, "ommitted") && commitClaim().MatchString(strings.ToLower(line)):
+		case (strings.Contains(line, "Committed") || strings.Contains(line, "committed")) && commitClaim().MatchString(strings.ToLower(line)):
 			what = committed
 		}
 		if what != "" {
@@ -164,7 +164,7 @@ func (r *Record) verification() Verification {
 	v.Status, v.Detail = r.status(calls)
 	for _, claim := range r.claims {
 		before := r.calls[:claim.after]
-		if len(r.agents) > 0 {
+		if len(r.agents) > 0 && !claim.time.IsZero() {
 			end, _ := slices.BinarySearchFunc(calls, claim.time, func(c *call, moment time.Time) int { return c.time.Compare(moment) })
 			before = calls[:end]
 		}

@@ -62,7 +62,7 @@ func summary(a *insight.Audit) page.Section {
 		fmt.Sprintf("%d to create, %d to improve, and %d to trim, merge or retire.", len(a.Create), len(a.Improve), len(a.Retire)),
 	}}
 	if coded := a.Sessions - a.Verification[insight.NoCode] - a.Verification[insight.Unknown]; coded > 0 {
-		s.Items = append(s.Items, fmt.Sprintf("Of %s that changed code, %d ran tests after the last edit with no sign of failure.",
+		s.Items = append(s.Items, fmt.Sprintf("Of %s that changed code and whose checks are on record, %d ran tests after the last edit with no sign of failure.",
 			retro.Count(coded, "session"), a.Verification[insight.Tested]))
 	}
 	cost, wasted := insight.Weigh(a.Usage), int64(0)

@@ -36,7 +36,7 @@ func enforced(repo route.Repo, merged []mergedLesson) []insight.Proposal {
 					continue
 				}
 				proposals = append(proposals, insight.Proposal{
-					Type: insight.Trim, Target: statement.Place.String(), Effort: insight.Low, Confidence: insight.High,
+					Type: insight.Trim, Target: statement.String(), Effort: insight.Low, Confidence: insight.High,
 					Action:     "Remove the rule, which a check now enforces.",
 					Evidence:   fmt.Sprintf("The %s check of lesson %s says the same: %s", check.Category, check.ID, check.Rule),
 					Frequency:  "loaded in every session",

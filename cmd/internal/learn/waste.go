@@ -14,9 +14,10 @@ import (
 // recurringWaste notes a session's waste, and returns a lesson for each piece that several sessions have now shown.
 // It adds to a retro, so it gives up in silence. Nobody asked for these lessons, so a background retro has none.
 func (r *run) recurringWaste(ref session.Ref) []retro.Lesson {
+	const worthASecondRead = 64 << 20
 	expired := func(moment time.Time) bool { return time.Since(moment) > ledger.Lifetime }
 	redactor, err := r.ws.Redactor()
-	if err != nil || ref.Path == "" || expired(ref.Modified) {
+	if err != nil || ref.Path == "" || expired(ref.Modified) || ref.Size > worthASecondRead {
 		return nil
 	}
 	record, _, err := analysis.Read(ref, time.Time{})
