@@ -33,6 +33,19 @@ func (r *Repo) WorkTree(ctx context.Context) (*Tree, error) {
 	return r.newTree(ctx, from, plumbing.ZeroHash), nil
 }
 
+// Tracks reports whether the index holds the file at path.
+func (r *Repo) Tracks(ctx context.Context, path string) (bool, error) {
+	listing, err := r.git(ctx, "ls-files", "-z", "--", path)
+	return listing != "", err
+}
+
+// Mentions reports whether any tracked file in the working tree holds the text. It reads no objects, so a partial
+// clone downloads nothing.
+func (r *Repo) Mentions(ctx context.Context, text string) bool {
+	_, err := r.git(ctx, "grep", "--quiet", "--fixed-strings", "-I", "-e", text)
+	return err == nil
+}
+
 // parseIndex reads records of the forms "? PATH" and "TAG MODE HASH STAGE <tab> PATH".
 func parseIndex(listing string) map[string]node {
 	files := map[string]node{}

@@ -34,6 +34,9 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s: %s (%s)", place, p.Message, p.Rule)
 }
 
+// Subject is what the problem is about, such as the path or the task that is gone.
+func (p Problem) Subject() string { return p.subject }
+
 // Secrets finds the credentials in a text.
 type Secrets func(text string) []redact.Finding
 
@@ -79,14 +82,24 @@ func newSurvey(repo route.Repo, dirs []string, keep func(name string) bool) surv
 	return s
 }
 
+func wholeSurvey(repo route.Repo) survey {
+	return newSurvey(repo.Cached(), route.InstructionDirs(repo), func(string) bool { return true })
+}
+
 // Check lists the problems of all agent files, in order of file and line, and says how many files it read.
 func Check(repo route.Repo, find Secrets) (problems []Problem, files int) {
-	s := newSurvey(repo.Cached(), route.InstructionDirs(repo), func(string) bool { return true })
+	s := wholeSurvey(repo)
 	problems = s.problems()
 	for _, doc := range s.documents() {
 		problems = append(problems, secrets(doc.Path, doc.Content, find)...)
 	}
 	return inOrder(problems), len(s.documents())
+}
+
+// Missing is the part of Check that finds the paths and tasks that are named and gone.
+func Missing(repo route.Repo) []Problem {
+	s := wholeSurvey(repo)
+	return inOrder(slices.Concat(missingPaths(s), missingTasks(s)))
 }
 
 func inOrder(problems []Problem) []Problem {

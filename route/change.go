@@ -2,6 +2,8 @@
 package route
 
 import (
+	"fmt"
+	"io/fs"
 	"strconv"
 
 	"harness/retro"
@@ -12,6 +14,19 @@ type Edit struct {
 	Path string
 	// Before is nil for a new file.
 	Before, After []byte
+}
+
+// replacing is the edit that gives a file, or the file that it links to, new content.
+func replacing(repo Repo, name string, after []byte) (Edit, error) {
+	target, inside := repo.Resolve(name)
+	if !inside {
+		return Edit{}, fmt.Errorf("%s links to a file outside the repository", name)
+	}
+	if !repo.Exists(target) {
+		return Edit{Path: target, After: after}, nil
+	}
+	before, err := fs.ReadFile(repo, target)
+	return Edit{Path: target, Before: before, After: after}, err
 }
 
 // Change is one way to apply a lesson.

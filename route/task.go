@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"unicode"
@@ -199,17 +198,4 @@ func withoutFullStop(sentence string) string {
 		return sentence
 	}
 	return strings.TrimSuffix(sentence, ".")
-}
-
-// replacing is the edit that gives a file, or the file that it links to, new content.
-func replacing(repo Repo, name string, after []byte) (Edit, error) {
-	target, inside := repo.Resolve(name)
-	if !inside {
-		return Edit{}, fmt.Errorf("%s links to a file outside the repository", name)
-	}
-	if !repo.Exists(target) {
-		return Edit{Path: target, After: after}, nil
-	}
-	before, err := fs.ReadFile(repo, target)
-	return Edit{Path: target, Before: before, After: after}, err
 }

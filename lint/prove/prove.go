@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"harness/retro"
 	"harness/retro/provenance"
 	"harness/route"
 )
@@ -66,11 +67,7 @@ func (p Prover) Prove(ctx context.Context, repo route.Repo, change route.Change)
 	t := &trial{Prover: p, repo: repo, change: change, removeScratch: func() {}}
 	t.Timeout = cmp.Or(p.Timeout, 5*time.Minute)
 	defer func() { t.removeScratch() }()
-	prove := provers()[change.Target]
-	if prove == nil {
-		return change, provenance.Proof{}, fmt.Errorf("there is no proof for the target %s", change.Target)
-	}
-	if err := prove(t, ctx); err != nil {
+	if err := t.prove(ctx); err != nil {
 		return change, provenance.Proof{}, err
 	}
 	return t.change, t.proof, nil
@@ -87,6 +84,20 @@ type trial struct {
 	removeScratch func()
 	// bare leaves the scratch checkout empty, for a proof that needs none of the repository's files.
 	bare bool
+}
+
+func (t *trial) prove(ctx context.Context) error {
+	switch t.change.Target {
+	case retro.Task:
+		return t.proveTask(ctx)
+	case retro.CI:
+		return t.proveCI(ctx)
+	case retro.Guard:
+		return t.proveGuard(ctx)
+	case retro.Linter:
+		return t.proveLinter(ctx)
+	}
+	return fmt.Errorf("there is no proof for the target %s", t.change.Target)
 }
 
 func (t *trial) step(trial, command, result string) {

@@ -15,6 +15,7 @@ import (
 	"harness/retro/mine"
 	"harness/retro/model"
 	"harness/retro/session"
+	"harness/route"
 )
 
 var (
@@ -166,6 +167,10 @@ func (r *run) connect(ctx context.Context) (err error) {
 		r.ws.Console.Progressf("Building on %s as last fetched: %v", r.base.Branch, fetchErr)
 	}
 	return err
+}
+
+func (r *run) files(lessons ...retro.Lesson) route.Repo {
+	return r.ws.Files(r.base, plan.Hosts(lessons)...)
 }
 
 // mayRunCode is asked only by a proof that has to run some.

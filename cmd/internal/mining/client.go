@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/cmd/internal/config"
 	"harness/retro/host"
 	"harness/retro/host/registry"
 	"harness/retro/model"
@@ -54,6 +55,15 @@ func NewClient(ref session.Ref, options Options) (*model.Client, error) {
 		Backend: backend, Redactor: options.Redactor, Ledger: options.State.Ledger(), Timeout: limits.Timeout,
 		Background: options.Background, DailyCalls: limits.DailyCalls, Chosen: name != Auto,
 	}, nil
+}
+
+// Ready returns the miner that would read a host's sessions, or why none can. It calls no model.
+func Ready(hostName string, personal config.Personal) (miner string, err error) {
+	client, err := NewClient(session.Ref{Host: hostName}, Options{Personal: personal})
+	if client == nil {
+		return Embedded, err
+	}
+	return client.Name(), nil
 }
 
 func newBackend(name string, ref session.Ref, options Options) (model.Backend, error) {
