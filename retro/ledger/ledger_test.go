@@ -38,7 +38,7 @@ func TestRecordCutShortDoesNotSpoilTheNext(t *testing.T) {
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
-	if _, err := Decode[string]([]byte(`{"v":2,"data":{"shape":"new"}}`)); !errors.Is(err, ErrNewerFormat) {
+	if _, err := decode[string]([]byte(`{"v":2,"data":{"shape":"new"}}`)); !errors.Is(err, ErrNewerFormat) {
 		t.Errorf("got %v", err)
 	}
 }

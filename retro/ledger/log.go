@@ -9,14 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 )
-
-// Version is the format of every file of local state.
-const Version = 1
 
 // Ledger is the folder that holds the logs.
 type Ledger string
@@ -27,30 +22,6 @@ type Log[T any] string
 // OpenLog returns the log of that name. Its file is created by the first Append.
 func OpenLog[T any](l Ledger, name string) Log[T] {
 	return Log[T](filepath.Join(string(l), name+".jsonl"))
-}
-
-type versioned[T any] struct {
-	Version int `json:"v"`
-	Data    T   `json:"data"`
-}
-
-// Encode returns a value with its format version, as one line.
-func Encode[T any](value T) ([]byte, error) {
-	line, err := json.Marshal(versioned[T]{Version, value}, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	return append(line, '\n'), err
-}
-
-// ErrNewerFormat means that a later release wrote the state.
-var ErrNewerFormat = errors.New("written by a newer harness; upgrade harness to read it")
-
-// Decode reverses Encode.
-func Decode[T any](line []byte) (T, error) {
-	var record versioned[T]
-	err := json.Unmarshal(line, &record)
-	if record.Version > Version {
-		err = ErrNewerFormat
-	}
-	return record.Data, err
 }
 
 // Append adds the records in one write.
@@ -95,7 +66,7 @@ func encodeLines[T any](records []T) (*bytes.Buffer, error) {
 	// The leading line end closes a record that a crash or a full disk cut short.
 	lines := bytes.NewBufferString("\n")
 	for _, record := range records {
-		line, err := Encode(record)
+		line, err := encode(record)
 		if err != nil {
 			return nil, err
 		}
@@ -113,18 +84,6 @@ func (l Log[T]) locked(write func() error) error {
 	return write()
 }
 
-// Lock waits for the lock that guards path, and creates its folder. The system releases it if the process dies.
-func Lock(path string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, fmt.Errorf("create the state folder: %w", err)
-	}
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", path, err)
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
 // All returns the records, oldest first. A record cut short was never acknowledged, and is left out.
 func (l Log[T]) All() ([]T, error) {
 	content, err := os.ReadFile(string(l))
@@ -140,7 +99,7 @@ func (l Log[T]) All() ([]T, error) {
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		record, err := Decode[T](line)
+		record, err := decode[T](line)
 		if err == nil {
 			records = append(records, record)
 		} else if jsontext.Value(line).IsValid() {

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/natefinch/atomic"
 
 	"harness/retro/ledger"
 )
@@ -32,31 +30,25 @@ func (c *Client) cacheFile(prompt string) string {
 
 // cached returns nil for an answer that is missing or unreadable, since it can be asked for again.
 func (c *Client) cached(prompt string) []byte {
-	content, _ := os.ReadFile(c.cacheFile(prompt))
-	answer, err := ledger.Decode[jsontext.Value](content)
+	answer, err := ledger.ReadFile[jsontext.Value](c.cacheFile(prompt))
 	if err != nil {
 		return nil
 	}
 	return answer
 }
 
+// store caches an answer, and deletes those that have expired.
 func (c *Client) store(prompt string, answer jsontext.Value) error {
-	content, err := ledger.Encode(answer)
-	if err != nil {
-		return err
-	}
 	file := c.cacheFile(prompt)
 	dir := filepath.Dir(file)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(dir)
+	entries, _ := os.ReadDir(dir) // the first answer makes the folder
+	var err error
 	for _, entry := range entries {
 		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > cacheLifetime {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
-	return errors.Join(err, atomic.WriteFile(file, bytes.NewReader(content)))
+	return errors.Join(err, ledger.WriteFile(file, answer))
 }
 
 // countCall records a background call before it is made, so that one which fails or is killed counts too.

@@ -2,14 +2,10 @@
 package state
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
 
 	"harness/retro/ledger"
 )
@@ -27,36 +23,15 @@ func (d Dir) Path(name string) string { return filepath.Join(string(d), filepath
 func (d Dir) Ledger() ledger.Ledger { return ledger.Ledger(d) }
 
 // Load reads a document, or returns the zero value if it was never saved.
-func Load[T any](d Dir, name string) (T, error) {
-	var value T
-	content, err := os.ReadFile(d.Path(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return value, nil
-	} else if err != nil {
-		return value, err
-	}
-	if value, err = ledger.Decode[T](content); err != nil {
-		return value, fmt.Errorf("read %s: %w", d.Path(name), err)
-	}
-	return value, nil
-}
+func Load[T any](d Dir, name string) (T, error) { return ledger.ReadFile[T](d.Path(name)) }
 
 // IsDamaged reports whether Load failed on a document that no harness can read.
 func IsDamaged(err error) bool {
 	return err != nil && !errors.Is(err, ledger.ErrNewerFormat) && !errors.As(err, new(*fs.PathError))
 }
 
-// Save replaces a document whole, so that a crash leaves the old one or the new one.
-func Save[T any](d Dir, name string, value T) error {
-	content, err := ledger.Encode(value)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(d.Path(name)), 0o700); err != nil {
-		return fmt.Errorf("create the state folder: %w", err)
-	}
-	return atomic.WriteFile(d.Path(name), bytes.NewReader(content))
-}
+// Save replaces a document whole.
+func Save[T any](d Dir, name string, value T) error { return ledger.WriteFile(d.Path(name), value) }
 
 // CheckWritable finds out before any work is done whether it could be saved.
 func (d Dir) CheckWritable() error {
@@ -72,3 +47,8 @@ func (d Dir) CheckWritable() error {
 
 // Lock waits for the named lock.
 func (d Dir) Lock(name string) (unlock func(), err error) { return ledger.Lock(d.Path(name)) }
+
+// TryLock takes the named lock if it is free.
+func (d Dir) TryLock(name string) (unlock func(), free bool, err error) {
+	return ledger.TryLock(d.Path(name))
+}
