@@ -13,6 +13,9 @@ import (
 // recurs is how often work must come up to count as repeated.
 const recurs = 3
 
+// longRequest is the length from which a request that comes again was pasted, not typed.
+const longRequest = 200
+
 // goAheads are the words with which a person lets the agent do what it had proposed.
 const goAheads = "yes yeah yep ok okay sure approve approved proceed continue go ahead lgtm looks good great thanks let's fix implement apply try next"
 
@@ -29,7 +32,7 @@ func clusterRequests(all []moment) []*cluster {
 	var clusters []*cluster
 	holders := map[Term][]*cluster{}
 	for i, m := range all {
-		answersSkill := i > 0 && all[i-1].session == m.session && all[i-1].skill() != "" && all[i-1].Edits+len(all[i-1].Steps) == 0
+		answersSkill := m.Length < longRequest && i > 0 && all[i-1].session == m.session && all[i-1].skill() != "" && all[i-1].Edits+len(all[i-1].Steps) == 0
 		// A program sends a scripted request already.
 		if len(m.Request) == 0 || m.Calls == 0 || m.skill() != "" || answersSkill || m.Via != session.Typed {
 			continue
@@ -78,7 +81,6 @@ type routine struct {
 
 // routine matches a cluster to a mechanism. Requests that led to no common work, such as "continue", match none.
 func (c *cluster) routine() (routine, bool) {
-	const long = 200
 	r := routine{members: c.members, core: c.core(), steps: usualSteps(c.members, (2*len(c.members)+2)/3)}
 	// An agent that edits runs the checks whatever it was asked, so they count only if the request was about them.
 	edits := !c.most(func(m moment) bool { return m.Edits == 0 })
@@ -93,7 +95,7 @@ func (c *cluster) routine() (routine, bool) {
 	switch {
 	case r.core.shared(TermsOf(goAheads)) == len(r.core):
 		return r, false
-	case c.most(func(m moment) bool { return m.Length >= long }) && len(r.core) >= 8:
+	case c.most(func(m moment) bool { return m.Length >= longRequest }) && len(r.core) >= 8:
 		r.Type, r.Action = NewTemplate, "Save the prompt as a command that takes what differs as its argument."
 	case len(r.core) > recurs && !r.core.has(termOf("agent")) && c.most(func(m moment) bool { return m.Delegations > 0 && m.Edits == 0 }) && !roles.has(ships):
 		r.Type, r.Action = NewAgent, "Define a subagent with these instructions, so that they are not improvised each time."

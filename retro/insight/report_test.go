@@ -171,6 +171,7 @@ func TestWaste(t *testing.T) {
 		"retries with a fix":   {start().run("! make up", "! make up").edit("a.go").run("! make up"), ""},
 		"pause":                {paused.spend(session.Tokens{CacheWrite: 51_000}), "cache break after a pause 57500"},
 		"smaller context":      {start().run("ls").spend(session.Tokens{CacheWrite: 25_000}), ""},
+		"a provider's whim":    {start().run("ls").spend(session.Tokens{Input: 51_000}), ""},
 		"no cache":             {start().spend(session.Tokens{Input: 50_000}).spend(session.Tokens{Input: 51_000}), ""},
 		"subagent for a grep":  {start().delegate("a", search), "trivial subagent  5500"},
 		"subagent that reads":  {start().delegate("a", func(s *script) { s.read("a.go", 100) }), ""},

@@ -95,7 +95,7 @@ func (r *Record) title() string {
 		title = "/" + r.episodes[0].skill()
 	}
 	if files := append(commonest(edited), commonest(read)...); len(files) > 0 {
-		title += " around " + path.Join(path.Base(path.Dir(files[0])), path.Base(files[0]))
+		title += ", mostly in " + path.Join(path.Base(path.Dir(files[0])), path.Base(files[0]))
 	}
 	if !among(r.ref.Branch, "", "main", "master", "HEAD") {
 		title += " (" + r.ref.Branch + ")"

@@ -270,6 +270,8 @@ func (r *Record) findCacheBreaks() {
 		subject := midWork
 		if now.time.Sub(before.time) > cacheLife {
 			subject = afterPause
+		} else if now.CacheWrite == 0 {
+			continue // a provider that caches unasked also misses for no reason
 		}
 		paid := session.Tokens{CacheWrite: min(lost, now.CacheWrite), Input: max(0, lost-now.CacheWrite)}
 		now.episode.waste(Waste{Kind: CacheBreak, Subject: subject, Count: 1, Cost: Weigh(paid) - Weigh(session.Tokens{CacheRead: lost})})
