@@ -73,8 +73,6 @@ func TestHistory(t *testing.T) {
 		"Merge,Side,":          {Range: second + "..main"},
 		"Merge,":               {Limit: 1},
 		"Add two,":             {Grep: "a.*b"},
-		"Start,":               {Pickaxe: "one"},
-		"Side,":                {Paths: []string{"[x]"}},
 		"":                     {Grep: "S.de"},
 	} {
 		var got strings.Builder
@@ -84,6 +82,10 @@ func TestHistory(t *testing.T) {
 		if got.String() != want {
 			t.Errorf("%+v gave %s", query, &got)
 		}
+	}
+
+	if !must(repo.Tracks(ctx, "[x]")) || must(repo.Tracks(ctx, "[r]ules")) {
+		t.Error("a path was taken for a pattern")
 	}
 
 	got := must(repo.Blame(ctx, "", "rules", 3))

@@ -15,7 +15,7 @@ type Commit struct {
 	Parents []string
 	// Time is when it was committed.
 	Time             time.Time
-	Author, Email    string
+	Author           string
 	Subject, Message string
 }
 
@@ -29,15 +29,11 @@ type LogQuery struct {
 	Before time.Time
 	// Grep is plain text that the message holds.
 	Grep string
-	// Pickaxe is plain text whose number of occurrences the commit changes.
-	Pickaxe string
-	// Paths are files or folders that the commit touches.
-	Paths []string
 }
 
 // Log lists commits, newest first. In a shallow clone it ends at the boundary.
 func (r *Repo) Log(ctx context.Context, query LogQuery) ([]Commit, error) {
-	args := []string{"log", "-z", "--format=%H%x00%P%x00%ct%x00%an%x00%ae%x00%s%x00%B", "--encoding=UTF-8",
+	args := []string{"log", "-z", "--format=%H%x00%P%x00%ct%x00%an%x00%s%x00%B", "--encoding=UTF-8",
 		"--root", "--no-patch", "--no-show-signature", "--no-follow", "--no-textconv", "--no-renames"}
 	if query.Limit > 0 {
 		args = append(args, "--max-count="+strconv.Itoa(query.Limit))
@@ -51,20 +47,16 @@ func (r *Repo) Log(ctx context.Context, query LogQuery) ([]Commit, error) {
 	if query.Grep != "" {
 		args = append(args, "--fixed-strings", "--grep="+query.Grep)
 	}
-	if query.Pickaxe != "" {
-		args = append(args, "-S"+query.Pickaxe)
-	}
-	args = append(args, "--end-of-options", cmp.Or(query.Range, "HEAD"), "--")
-	listing, err := r.git(ctx, append(args, query.Paths...)...)
+	listing, err := r.git(ctx, append(args, "--end-of-options", cmp.Or(query.Range, "HEAD"), "--")...)
 	if err != nil {
 		return nil, err
 	}
 	var commits []Commit
-	for fields := records(listing); len(fields) >= 7; fields = fields[7:] {
+	for fields := records(listing); len(fields) >= 6; fields = fields[6:] {
 		seconds, _ := strconv.ParseInt(fields[2], 10, 64)
 		commits = append(commits, Commit{
 			Hash: fields[0], Parents: strings.Fields(fields[1]), Time: time.Unix(seconds, 0).UTC(),
-			Author: fields[3], Email: fields[4], Subject: fields[5], Message: fields[6],
+			Author: fields[3], Subject: fields[4], Message: fields[5],
 		})
 	}
 	return commits, nil

@@ -61,15 +61,6 @@ func (s *Server) AddRepo(name, from string, writers ...string) string {
 	return repo.Dir
 }
 
-// AddFork forks a repository for login and returns the fork's name.
-func (s *Server) AddFork(parent, login string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	fork, err := s.fork(s.mustRepo(parent), login)
-	s.must(err)
-	return fork.Name
-}
-
 // EditRepo shows or changes a repository. After a change of Name, the old name redirects.
 func (s *Server) EditRepo(name string, edit func(*Repo)) {
 	s.mu.Lock()

@@ -193,7 +193,7 @@ func (c *Collector) Record(redactor *redact.Redactor) *Record {
 		event = record.cleanEvent(event)
 		for _, name := range event.Tool.Paths {
 			if isAgentFile(name) {
-				record.Edits = append(record.Edits, Edit{event.Turn, name, event.Text, isPrivate(name)})
+				record.Edits = append(record.Edits, Edit{name, event.Text, isPrivate(name)})
 			}
 		}
 	}

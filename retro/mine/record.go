@@ -41,7 +41,6 @@ type turn struct {
 
 // Edit is text that the agent wrote to a file that agents load.
 type Edit struct {
-	Turn int
 	Path string
 	Text string
 	// Private is true for a file that the team never sees, such as the agent's own memory.
