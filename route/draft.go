@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"harness/retro"
 	"harness/retro/host"
@@ -59,15 +60,10 @@ func agentsInUse(repo Repo, lesson retro.Lesson) []host.Profile {
 // ruleLine makes a rule a sentence that is only text.
 func ruleLine(rule string) string {
 	line := provenance.Inline(rule)
-	if line != "" && !strings.ContainsAny(lastRune(line), ".!?:。！？") {
+	if last, _ := utf8.DecodeLastRuneInString(line); line != "" && !strings.ContainsRune(".!?:。！？", last) {
 		line += "."
 	}
 	return line
-}
-
-func lastRune(text string) string {
-	runes := []rune(text)
-	return string(runes[len(runes)-1])
 }
 
 // lowerFirstWord leaves alone what may be a name.

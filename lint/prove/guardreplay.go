@@ -71,13 +71,10 @@ func (r *guardReplay) sessions(past []Command, own []string) (mistakes int) {
 			r.corrected = append(r.corrected, r.kindOf(hit.Text))
 		}
 	}
-	words := strings.Fields(r.guard.Command)
 	for _, hit := range hits {
 		kind := r.kindOf(hit.Text)
 		// Where there is an alternative, "run the tests" does not ask for "go test".
-		asked := r.guard.Instead == "" && len(words) > 1 && !warnsOff(hit.Request) && !slices.ContainsFunc(slices.Concat(words[1:], strings.Fields(r.guard.Branch)), func(word string) bool {
-			return !regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(strings.TrimLeft(word, "-")) + `\b`).MatchString(hit.Request)
-		})
+		asked := r.guard.Instead == "" && r.asksFor(hit.Request)
 		switch {
 		case hit.Refused || slices.Contains(own, hit.Session):
 			mistakes++
@@ -92,12 +89,21 @@ func (r *guardReplay) sessions(past []Command, own []string) (mistakes int) {
 	return mistakes
 }
 
+// asksFor reports whether a request names all that the guard refuses, apart from the program.
+func (r *guardReplay) asksFor(request string) bool {
+	words := strings.Fields(r.guard.Command)
+	lacks := func(word string) bool {
+		return !regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(strings.TrimLeft(word, "-")) + `\b`).MatchString(request)
+	}
+	return len(words) > 1 && !warnsOff(request) && !slices.ContainsFunc(slices.Concat(words[1:], strings.Fields(r.guard.Branch)), lacks)
+}
+
 // kindOf is the program and subcommand with which a script breaks a guard on a whole program, such as "npm view".
 // Nothing else of a session's command is fit to publish.
 func (r *guardReplay) kindOf(script string) string {
 	command := r.offender(script).Plain()
 	if len(command.Words) < 2 || strings.Contains(r.guard.Command, " ") || r.guard.Command == "" ||
-		!regexp.MustCompile(`^[a-z][a-z-]{0,15}$`).MatchString(command.Words[1]) {
+		!subcommand().MatchString(command.Words[1]) {
 		return ""
 	}
 	kind := guard.Guard{Command: command.Program() + " " + command.Words[1]}
@@ -107,6 +113,10 @@ func (r *guardReplay) kindOf(script string) string {
 	}
 	return kind.Command
 }
+
+var subcommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z][a-z-]{0,15}$`)
+})
 
 // offender is the first command of a script that the guard refuses.
 func (r *guardReplay) offender(script string) shell.Command {
@@ -128,9 +138,8 @@ func (r *guardReplay) written(lines []string, text string, where func(line int) 
 	}
 	// Earlier lines may have switched branch.
 	var switches strings.Builder
-	placeholders := regexp.MustCompile(`<[\w][^<>]*>|\{\{.*?\}\}`)
 	for i, line := range lines {
-		line = placeholders.ReplaceAllString(line, "$$unknown")
+		line = placeholder().ReplaceAllString(line, "$$unknown")
 		if _, err := shell.Read(line, "."); err != nil {
 			continue
 		}
@@ -147,6 +156,10 @@ func (r *guardReplay) written(lines []string, text string, where func(line int) 
 		r.conflicts = append(r.conflicts, conflict{where(i), r.exceptionFor(line)})
 	}
 }
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<[\w][^<>]*>|\{\{.*?\}\}`)
+})
 
 // exceptionFor allows a written command, unless that would also allow the mistake.
 func (r *guardReplay) exceptionFor(line string) string {

@@ -131,6 +131,5 @@ func filesOf(findings []linter.Finding) []string {
 	for i, finding := range findings {
 		files[i] = finding.Path
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return distinct(files)
 }

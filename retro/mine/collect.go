@@ -187,7 +187,7 @@ func (c *Collector) Record(redactor *redact.Redactor) *Record {
 		record.strikes = append(record.strikes, s)
 	}
 	for _, event := range c.edits {
-		if outcome := event.Tool.Outcome; outcome != "" && outcome != session.Succeeded {
+		if event.Tool.Outcome.IsSetback() {
 			continue
 		}
 		event = record.cleanEvent(event)

@@ -84,7 +84,7 @@ func (t turn) circumstances() string {
 
 func describeCall(tool *session.Tool) string {
 	text := retro.Clip(cmp.Or(tool.Command, tool.Name+" "+strings.Join(tool.Paths, " ")), 110)
-	if tool.Outcome != "" && tool.Outcome != session.Succeeded {
+	if tool.Outcome.IsSetback() {
 		text += " (" + string(tool.Outcome) + ")"
 	}
 	return text

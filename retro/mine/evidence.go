@@ -66,7 +66,7 @@ func (s *support) add(t turn, evidence retro.Evidence) {
 		if event.Tool != nil {
 			s.context += describeCall(event.Tool)
 		}
-		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome != "" && event.Tool.Outcome != session.Succeeded {
+		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome.IsSetback() {
 			s.cost++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/retro"
 	"harness/retro/session"
 )
 
@@ -50,8 +51,7 @@ func (f *failures) cure(call session.Event, work []string, skill string) {
 			return false
 		}
 		tried := workOf(earlier.Tool.Command)
-		shared := len(slices.DeleteFunc(slices.Clone(tried), func(word string) bool { return !slices.Contains(work, word) }))
-		if 3*shared < min(len(tried), len(work)) {
+		if 3*retro.Shared(tried, work) < min(len(tried), len(work)) {
 			return false
 		}
 		// The same command in another folder or path is a cure; the very same line means that the code was fixed.

@@ -93,6 +93,9 @@ const (
 	Blocked   Outcome = "blocked"  // by a hook or a permission rule
 )
 
+// IsSetback reports whether a call has ended, and not in success.
+func (o Outcome) IsSetback() bool { return o != "" && o != Succeeded }
+
 // Tool describes a call or its result; the two share a CallID.
 type Tool struct {
 	CallID string

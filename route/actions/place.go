@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/route/edit"
 	"harness/route/runner"
@@ -112,12 +113,16 @@ func (j Job) suits(w Workflow) bool {
 	}
 	writes := granted["contents"] == "write" || granted["*"] == "write" || granted["packages"] == "write"
 	linux := j.runsOn("ubuntu") || j.runsOn("linux") || !j.runsOn("windows") && !j.runsOn("macos")
-	otherEvent := regexp.MustCompile(`event_name *(!= *'pull_request'|== *'(push|schedule|release|workflow_dispatch)')|refs/(tags|heads)/|^false$`)
-	return linux && !writes && j.Environment.IsZero() && j.ContinueOnError != "true" && !otherEvent.MatchString(j.If) &&
+	return linux && !writes && j.Environment.IsZero() && j.ContinueOnError != "true" && !otherEvent().MatchString(j.If) &&
 		slices.ContainsFunc(j.Steps, func(s Step) bool {
 			return s.action() == checkout && s.If+s.With["path"]+s.With["repository"]+s.With["sparse-checkout"] == ""
 		})
 }
+
+// otherEvent matches the condition of a job that pull requests skip.
+var otherEvent = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`event_name *(!= *'pull_request'|== *'(push|schedule|release|workflow_dispatch)')|refs/(tags|heads)/|^false$`)
+})
 
 // runsOn reports whether the job's label, or the matrix that it comes from, names a system.
 func (j Job) runsOn(system string) bool {
@@ -140,7 +145,7 @@ func (j Job) fitness(id string, task runner.Task) int {
 	switch {
 	case strings.Contains(name, task.Name[:strings.IndexAny(task.Name+"-", "-_:")]):
 		score += 60
-	case regexp.MustCompile(`lint|\bcheck|verify|static|style|quality`).MatchString(name):
+	case checking().MatchString(name):
 		score += 50
 	case slices.Contains([]string{"test", "tests", "build", "ci", "run"}, id):
 		score += 40
@@ -150,6 +155,11 @@ func (j Job) fitness(id string, task runner.Task) int {
 	}
 	return score
 }
+
+// checking matches the name of a job that is there for checks of any kind.
+var checking = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`lint|\bcheck|verify|static|style|quality`)
+})
 
 // position is after the job's set-up, or else after its last command. Uploads and reports stay last.
 func (j Job) position(early bool) int {

@@ -5,10 +5,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // sampleRoot is the working tree of the calls that are made up here.
 const sampleRoot = "/repository"
+
+// choice matches a glob's braces or class, and captures its first alternative.
+var choice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{([^,}]*)[^}]*\}|\[(.)[^\]]*\]`)
+})
 
 // Sample returns a name that the glob matches.
 func Sample(glob string) string {
@@ -18,7 +24,7 @@ func Sample(glob string) string {
 	if strings.HasSuffix(glob, "/") || strings.HasSuffix(glob, "**") {
 		glob = strings.TrimSuffix(glob, "**") + "example"
 	}
-	glob = regexp.MustCompile(`\{([^,}]*)[^}]*\}|\[(.)[^\]]*\]`).ReplaceAllString(glob, "$1$2")
+	glob = choice().ReplaceAllString(glob, "$1$2")
 	return strings.TrimPrefix(path.Clean(strings.NewReplacer("**/", "", "*", "example", "?", "x").Replace(glob)), "/")
 }
 

@@ -188,7 +188,7 @@ func (r *ruff) longest(selectors []string) (longest int) {
 		rest, isPrefix := strings.CutPrefix(r.Rule, selector)
 		if selector == "ALL" {
 			longest = max(longest, 1)
-		} else if isPrefix && (selector == "PL" || matches(`^\d*$`, rest)) {
+		} else if isPrefix && (selector == "PL" || strings.Trim(rest, "0123456789") == "") {
 			longest = max(longest, 1+len(selector))
 		}
 	}

@@ -4,13 +4,12 @@ package analysis
 
 import (
 	"context"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
+	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
-	"harness/gitops"
 	"harness/retro/host/registry"
 	"harness/retro/insight"
 	"harness/retro/redact"
@@ -20,19 +19,9 @@ import (
 
 // Read returns the record of a session, subagents included, from a moment on.
 func Read(ref session.Ref, since time.Time) (*insight.Record, session.Coverage, error) {
-	record := insight.NewRecord(ref, rootOf(ref), since)
+	record := insight.NewRecord(ref, sessions.Root(ref), since)
 	coverage, err := registry.Read(ref, session.Query{Kinds: session.AllKinds, Subagents: true}, record.Visit)
 	return record, coverage, err
-}
-
-// rootOf returns the top of the working tree that a session ran in, or nothing. A folder that is gone may have been a
-// worktree, whose paths are not relative to the clone around it.
-func rootOf(ref session.Ref) string {
-	if _, err := os.Stat(ref.Dir); err != nil {
-		return ""
-	}
-	location, _ := gitops.Locate(ref.Dir) // a session may run outside any repository
-	return location.Root
 }
 
 // scrubber redacts names and paths. The same few come up in every session, so it remembers them.

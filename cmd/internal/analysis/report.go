@@ -10,6 +10,7 @@ import (
 
 	"harness/cmd/internal/console"
 	"harness/cmd/internal/proposals"
+	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
 	"harness/retro"
 	"harness/retro/insight"
@@ -55,7 +56,7 @@ func Report(ctx context.Context, con *console.Console, ref session.Ref, since ti
 
 // workspaceOf opens the clone that a session ran in, and returns nil if there is none.
 func workspaceOf(ctx context.Context, con *console.Console, ref session.Ref) (*workspace.Workspace, error) {
-	if root := rootOf(ref); root != "" {
+	if root := sessions.Root(ref); root != "" {
 		return workspace.Open(ctx, root, con)
 	}
 	return nil, nil

@@ -28,6 +28,9 @@ const (
 // guards reads the working tree's guards, and puts the tool call in their terms.
 func (c *call) guards() (guard.Set, guard.Call, error) {
 	set, err := guard.Load(os.DirFS(c.location.Root))
+	if err != nil {
+		return set, guard.Call{}, fmt.Errorf("no guard is enforced: %w", err)
+	}
 	tool := guard.Call{Root: c.location.Root, Dir: c.Dir, Branch: func(dir string) string {
 		location, _ := gitops.Locate(dir) // outside a repository there is no branch
 		return location.Branch()
@@ -39,13 +42,13 @@ func (c *call) guards() (guard.Set, guard.Call, error) {
 			tool.Paths = append(tool.Paths, target)
 		}
 	}
-	return set, tool, err
+	return set, tool, nil
 }
 
 func (c *call) beforeTool() (host.Reply, error) {
 	set, tool, err := c.guards()
 	if err != nil {
-		return host.Reply{}, fmt.Errorf("no guard is enforced: %w", err)
+		return host.Reply{}, err
 	}
 	broken := set.Check(tool)
 	if broken == nil {
@@ -59,7 +62,7 @@ func (c *call) beforeTool() (host.Reply, error) {
 func (c *call) afterEdit(ctx context.Context) (host.Reply, error) {
 	set, tool, err := c.guards()
 	if err != nil {
-		return host.Reply{}, fmt.Errorf("no guard is enforced: %w", err)
+		return host.Reply{}, err
 	}
 	due := set.After(tool)
 	if len(due) == 0 {

@@ -149,7 +149,7 @@ func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, d
 		delivery.Next = fmt.Sprintf("No pull request was opened: %v. Then run this again, or push the branch yourself.", r.hubErr)
 		return nil
 	case r.hubErr != nil:
-		return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", r.hubErr, draft.Branch)
+		return keeping(draft, r.hubErr)
 	}
 	for _, lesson := range part.lessons {
 		if reason := r.precedent(&lesson); reason != "" {
@@ -161,9 +161,13 @@ func (r *run) open(ctx context.Context, proposal *publish.Proposal, part part, d
 		delivery.Branch = ""
 		return errors.Join(err, draft.Discard(ctx, r.ws))
 	} else if err != nil {
-		return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", err, draft.Branch)
+		return keeping(draft, err)
 	}
 	delivery.Branch, delivery.PullRequest = pull.Head.Branch, pull.URL
 	r.memory.proposals = append(r.memory.proposals, proposals.Proposal{Pull: pull, Marker: proposal.Marker, Own: true})
 	return draft.Forget(r.ws)
+}
+
+func keeping(draft publish.Draft, failure error) error {
+	return fmt.Errorf("%w\nThe branch %s is kept; run this command again to open its pull request", failure, draft.Branch)
 }

@@ -8,7 +8,6 @@ import (
 	"harness/cmd/internal/followup"
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
-	"harness/gitops"
 	"harness/retro/host/registry"
 	"harness/retro/mine"
 	"harness/retro/session"
@@ -21,11 +20,7 @@ type Source func(context.Context, *workspace.Workspace) (*mine.Record, session.C
 // lessons must come in Options.Answer.
 func Transcript(ref session.Ref) Source {
 	return func(_ context.Context, ws *workspace.Workspace) (_ *mine.Record, coverage session.Coverage, err error) {
-		root := ""
-		if location, err := gitops.Locate(ref.Dir); err == nil && ref.Dir != "" {
-			root = location.Root
-		}
-		collector := mine.NewCollector(ref, root)
+		collector := mine.NewCollector(ref, sessions.Root(ref))
 		if ref.Path != "" {
 			if coverage, err = registry.Read(ref, session.Query{Kinds: mine.Kinds}, collector.Visit); err != nil {
 				return nil, coverage, err

@@ -20,6 +20,16 @@ func Of(repo gitops.Location) ([]session.Ref, error) {
 	return registry.Discover(func(dir string) bool { return clones.of(dir) == repo.CommonDir })
 }
 
+// Root returns the top of the working tree that a session ran in, or nothing. A folder that is gone may have been a
+// worktree, whose paths are not relative to the clone around it.
+func Root(ref session.Ref) string {
+	if _, err := os.Stat(ref.Dir); err != nil {
+		return ""
+	}
+	location, _ := gitops.Locate(ref.Dir) // a session may run outside any repository
+	return location.Root
+}
+
 // clones remembers the git common directory of each working directory, since most sessions share a few.
 type clones map[string]string
 
