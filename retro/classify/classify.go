@@ -39,7 +39,7 @@ type Message struct {
 // Result is the judgement of one message.
 type Result struct {
 	Class Class
-	// Score, from 0 to 1, is how likely the message is to be a lesson.
+	// Score, from 0 to 1, is how much the message reads like a lesson.
 	Score float64
 	// Remember is true if the person asks outright for something to be remembered.
 	Remember  bool
@@ -59,7 +59,8 @@ func (m Model) Score(message Message) Result {
 	result := Result{Class: None, Sentences: sentences}
 	for i, odds := range each {
 		s := &sentences[i]
-		if sure := math.Exp(thresholds.Sure); odds < sure && s.isPlainRule() && len(sentences) <= maxPlainSentences {
+		credible := len(sentences) <= maxPlainSentences || odds >= math.Exp(thresholds.Lesson)
+		if sure := math.Exp(thresholds.Sure); odds < sure && credible && s.isPlainRule() {
 			lesson, odds = lesson+sure-odds, sure
 		}
 		s.Score, s.Sure = probability(odds), odds >= math.Exp(thresholds.Sure)

@@ -76,9 +76,9 @@ var manners = []entry{
 	{Reason, `because; otherwise; so that; since; thats why; or else; porque; parce; sinon; weil; sonst; потому; иначе; 因为; 因為; 否则; ので`},
 	{ForNow, `for now; (right|just) now; yet; this time; for the moment; at the moment; for this (one|task|pr|change|step|fix|case|feature|issue|session)
 		in this (case|pr|step|session|instance); today; tonight; temporar*; later; this once; ^now; at this (point|stage); until i; anything else
-		(dont|do not) (implement|code|start|worry|bother|change anything|make any changes|do anything|write any code|fix anything); never mind; nevermind
+		(dont|do not) (implement|code|start|worry|bother|change anything|make any changes|do anything|write code|write any code|fix anything|run anything); never mind; nevermind
 		por ahora; todavía; esta vez; por enquanto; pour linstant; cette fois; erstmal; vorerst; noch nicht; diesmal; пока; сейчас
-		暂时; 暫時; 先不; 先别; 这次; 這次; 现在; 現在; 今回; とりあえず; 一旦; 今は`},
+		暂时; 暫時; 再说; 再說; 先不; 先别; 这次; 這次; 现在; 現在; 今回; とりあえず; 一旦; 今は`},
 	{Deny, `^no ,; ^no (i|no|the|that|thats|it|its|we|you|not|dont|just|this|use); ^nope; ^nah; ^not; ^wait; ^stop (,|!|it|that|this); ^hold on; ^hang on; wrong; incorrect
 		not (what|right|correct|quite|true|that|the); i mean(|t); misunderst*; ^actually; mistake; ^but; however; though
 		^não; ^non; ^nein; ^нет; falsch; incorrecto; errado; faux; неправильно; не так; не то; 不对; 不對; 不是; 错了; 錯了; 但是; 可是; 我的意思; 違う; 違い; いや; 間違`},

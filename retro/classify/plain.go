@@ -1,6 +1,6 @@
 package classify
 
-// Prompts and specifications are full of "always" and "never", so only short messages hold plain rules.
+// Prompts and specifications are full of "always" and "never", so in a long message the weights must agree.
 const maxPlainSentences, maxPlainWords = 4, 18
 
 // isPlainRule reports whether a person laid down a rule in so many words. That must not hang on the weights, and is

@@ -17,7 +17,7 @@ type Sentence struct {
 	// Pasted is true for what looks like code, a log, a quotation or part of a document.
 	Pasted bool
 	Cues   Cue
-	// Score, from 0 to 1, is how likely the message would be a lesson on the strength of this sentence alone.
+	// Score, from 0 to 1, is what the message would score on the strength of this sentence alone.
 	Score float64
 	// Sure is true if the score is high enough to propose the sentence, should it state a rule.
 	Sure bool

@@ -27,7 +27,6 @@ type row struct {
 	AfterInterrupt bool           `json:"after_interrupt"`
 	Rejection      bool           `json:"rejection"`
 	Class          classify.Class `json:"class"`
-	Rule           string         `json:"rule"`
 
 	fold int
 	bag  classify.Bag

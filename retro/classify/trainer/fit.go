@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"harness/retro/classify"
 )
@@ -23,10 +24,8 @@ type origin int
 
 const (
 	fromMessage origin = iota
-	// fromRule is the rule that a labelled lesson was reworded to.
-	fromRule
 	fromExample
-	// fromSplice is a written example at the end of a real message, as lessons often come.
+	// fromSplice is a written example before or after a real message, as lessons often come.
 	fromSplice
 	origins
 )
@@ -37,19 +36,16 @@ type recipe struct {
 	// step is the learning rate of each family of features.
 	step   [classify.Families]float64
 	weight [origins]float64
-	// boost is the weight of a positive sample against a negative one.
-	boost float64
 }
 
 var recipes = [classify.Heads]recipe{
 	classify.LessonHead: {
 		positive: func(c classify.Class) bool { return c == classify.Lesson },
 		step: [...]float64{
-			classify.ContextFamily: .02, classify.CueFamily: .02, classify.SummaryFamily: .005,
-			classify.WordFamily: .04, classify.BigramFamily: .1, classify.LettersFamily: .01,
+			classify.ContextFamily: .008, classify.CueFamily: .03, classify.SummaryFamily: .005,
+			classify.WordFamily: .03, classify.BigramFamily: .06, classify.LettersFamily: .01,
 		},
-		weight: [...]float64{fromMessage: 1, fromRule: .3, fromExample: 1.5, fromSplice: .2},
-		boost:  2,
+		weight: [...]float64{fromMessage: 1, fromExample: 1.2, fromSplice: .12},
 	},
 	classify.PushBackHead: {
 		positive: classify.Class.IsPushBack,
@@ -57,15 +53,14 @@ var recipes = [classify.Heads]recipe{
 			classify.ContextFamily: .02, classify.CueFamily: .01, classify.SummaryFamily: .015,
 			classify.WordFamily: .06, classify.BigramFamily: .08, classify.LettersFamily: .02,
 		},
-		weight: [origins]float64{fromMessage: 1, fromExample: .5},
-		boost:  1,
+		weight: [origins]float64{fromMessage: 1, fromExample: 1},
 	},
 }
 
 // fit trains a head by stochastic gradient descent on the log loss of a message's total odds, which credits the
 // sentence that best explains the label.
 func (r recipe) fit(samples []sample) []float32 {
-	weights := make([]float32, 1<<classify.SlotBits)
+	weights := r.leanings(samples)
 	sum := func(features []classify.Feature) (total float64) {
 		for _, f := range features {
 			total += float64(f.Value * weights[f.Slot])
@@ -77,10 +72,7 @@ func (r recipe) fit(samples []sample) []float32 {
 			weights[f.Slot] += f.Value * float32(by*r.step[f.Family])
 		}
 	}
-	// Written samples have a bias of their own, dropped after training, so that the share of lessons among them does
-	// not shift the odds of a real message.
-	var bias [origins]float64
-	const passes, biasStep = 8, .1
+	const passes = 8
 	var odds []float64
 	random := rand.New(rand.NewPCG(1, 2))
 	for pass := range passes {
@@ -89,7 +81,7 @@ func (r recipe) fit(samples []sample) []float32 {
 			if r.weight[s.origin] == 0 {
 				continue
 			}
-			whole, total := sum(s.bag.Whole)+bias[s.origin], 0.0
+			whole, total := sum(s.bag.Whole), 0.0
 			odds = odds[:0]
 			for _, features := range s.bag.Sentences {
 				odds = append(odds, math.Exp(whole+sum(features)))
@@ -97,7 +89,7 @@ func (r recipe) fit(samples []sample) []float32 {
 			}
 			gradient := -total / (1 + total)
 			if r.positive(s.class) {
-				gradient = r.boost / (1 + total)
+				gradient = 1 / (1 + total)
 			}
 			left := 1 - float64(pass*len(samples)+n)/float64(passes*len(samples))
 			gradient *= r.weight[s.origin] * left
@@ -105,10 +97,38 @@ func (r recipe) fit(samples []sample) []float32 {
 			for j, features := range s.bag.Sentences {
 				move(features, gradient*odds[j]/total)
 			}
-			if s.origin == fromExample || s.origin == fromSplice {
-				bias[s.origin] += gradient * biasStep
+		}
+	}
+	return weights
+}
+
+// leanings returns the weights that descent starts from: a share of each word's naive Bayes log ratio. Descent stops
+// learning from a sentence once its cues explain it, and would leave the sentence's rarer words at zero.
+func (r recipe) leanings(samples []sample) []float32 {
+	const share, smoothing = 0.13, 8
+	positive, all := make([]float64, 1<<classify.SlotBits), make([]float64, 1<<classify.SlotBits)
+	var positives, total float64
+	for _, s := range samples {
+		if s.origin == fromSplice {
+			continue
+		}
+		for _, f := range slices.Concat(s.bag.Sentences...) {
+			if f.Family < classify.WordFamily {
+				continue
+			}
+			all[f.Slot]++
+			total++
+			if r.positive(s.class) {
+				positive[f.Slot]++
+				positives++
 			}
 		}
+	}
+	rate := (positives + 1) / (total + 2)
+	weights := make([]float32, len(all))
+	for slot := range weights {
+		odds := (positive[slot] + smoothing*rate) / (all[slot] - positive[slot] + smoothing*(1-rate))
+		weights[slot] = float32(share * math.Log(odds*(1-rate)/rate))
 	}
 	return weights
 }
@@ -122,9 +142,6 @@ func samplesOf(corpus, examples []row) []sample {
 	var hosts []row
 	for _, r := range corpus {
 		add(r, r.fold, fromMessage)
-		if r.Rule != "" {
-			add(row{Turn: 1, Text: r.Rule, Class: r.Class}, r.fold, fromRule)
-		}
 		if r.Class != classify.Lesson && len(r.Text) <= maxHostBytes {
 			hosts = append(hosts, r)
 		}
@@ -134,7 +151,11 @@ func samplesOf(corpus, examples []row) []sample {
 		add(example, noFold, fromExample)
 		for _, joint := range []string{", ", ". ", " and ", "\n"}[:min(4, len(hosts))] {
 			host := hosts[random.IntN(len(hosts))]
-			host.Text += joint + example.Text
+			if random.IntN(2) == 0 {
+				host.Text = example.Text + joint + host.Text
+			} else {
+				host.Text += joint + example.Text
+			}
 			if example.Class.IsPushBack() {
 				host.Class = example.Class
 			}

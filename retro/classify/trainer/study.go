@@ -14,6 +14,10 @@ import (
 
 const folds = 5
 
+// sureMargin is how far above a lesson's threshold, in log-odds, a proposal must be. It is fixed because the folds
+// give too few proposals to estimate it.
+const sureMargin = 1.25
+
 // foldSet has a bit for each fold.
 type foldSet uint8
 
@@ -63,7 +67,7 @@ func (s *study) tuned(unseen foldSet) classify.Model {
 		}
 	}
 	t := classify.Thresholds{Lesson: bestCut(heads[classify.LessonHead]), PushBack: bestCut(heads[classify.PushBackHead])}
-	t.Sure = s.sureCut(unseen, t)
+	t.Sure = t.Lesson + sureMargin
 	return s.without(unseen).With(t)
 }
 
@@ -91,28 +95,6 @@ func bestCut(list []ranked) float64 {
 		}
 	}
 	return cuts[len(cuts)/2]
-}
-
-// sureCut returns the lowest threshold at which enough of the proposals are labelled lessons.
-func (s *study) sureCut(unseen foldSet, t classify.Thresholds) float64 {
-	const wantedPrecision, step, highest = 0.8, 0.25, 1
-	for t.Sure = t.Lesson; t.Sure < highest; t.Sure += step {
-		var proposed tally
-		for fold := range folds {
-			if !unseen.has(fold) {
-				model := s.without(unseen | 1<<fold).With(t)
-				for _, r := range s.corpus {
-					if r.fold == fold {
-						proposed.add(len(proposals(model, r)) > 0, r.Class == classify.Lesson)
-					}
-				}
-			}
-		}
-		if proposed.precision() >= wantedPrecision {
-			break
-		}
-	}
-	return t.Sure
 }
 
 func proposals(model classify.Model, r row) []retro.Lesson {

@@ -22,7 +22,7 @@ func writeCorpus(t *testing.T, content string) string {
 func smallCorpus(t *testing.T) []row {
 	lines := []string{"\ufeff"}
 	for _, word := range []string{"quark", "vixen", "jumbo", "fjord", "glyph", "waltz"} {
-		lines = append(lines, strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":%[1]q,"class":"lesson","rule":%[1]q}`+"\r\n\r\n", word), 10))
+		lines = append(lines, strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":%[1]q,"class":"lesson"}`+"\r\n\r\n", word), 10))
 		lines = append(lines, strings.Repeat(fmt.Sprintf(`{"owner":%q,"turn":1,"text":"onward","class":"none"}`+"\n", word), 10))
 	}
 	corpus, err := readCorpus(writeCorpus(t, strings.Join(lines, "")))
@@ -37,7 +37,7 @@ func TestAFoldNeverLearnsFromItself(t *testing.T) {
 	honest := newStudy(corpus, examples)
 	for i := range corpus {
 		if corpus[i].fold == 0 && corpus[i].Class == classify.Lesson {
-			corpus[i].Text, corpus[i].Rule = "something else", "Another rule."
+			corpus[i].Text = "something else"
 			corpus[i].bag = classify.Features(corpus[i].message())
 		}
 	}
