@@ -59,19 +59,32 @@ func (g *english) ruleAt(clauses []clause, i int) string {
 	return rule
 }
 
+// limits reports whether a clause says when or where the next one holds.
+func (g *english) limits(clause string) bool {
+	return g.condition.MatchString(clause) || g.place.MatchString(clause)
+}
+
 // after returns a rule with what it needs from the clause before it, or "" if it cannot do without that clause.
 func (g *english) after(before, joint, rule string) string {
 	fact := g.fact.FindStringSubmatch(before)
 	switch {
 	case fact != nil && strings.Contains(rule+" ", " it "):
 		return strings.TrimSpace(strings.Replace(rule+" ", " it ", " "+fact[1]+" ", 1)) + "; it is " + fact[2]
-	case g.condition.MatchString(before) && g.imperative(before) == "":
+	case g.limits(before) && g.imperative(before) == "":
 		return before + ", " + lowerFirst(rule)
 	case slices.Contains([]string{" and ", " but "}, joint) && g.imperative(before) == "" && len(strings.Fields(before)) > 3:
 		// In "the flag is set but never read" the subject carries over.
 		return ""
+	case len(strings.Fields(before)) > 2 && !classify.CuesOf(rule).Has(standing) && leansOn(before, rule):
+		// In "that file is generated, change the template" the order means nothing without the remark.
+		return ""
 	}
 	return rule
+}
+
+// leansOn reports whether an order is a detail of the request before it, or too slight to be read without that clause.
+func leansOn(before, order string) bool {
+	return classify.CuesOf(before).Has(classify.Request) || strings.Contains(order, " the ") || len(strings.Fields(order)) < 4
 }
 
 // jointBefore keeps the words that chain steps, and joins other commands with a semicolon.
@@ -92,15 +105,19 @@ func (g *english) imperative(text string) string {
 		return parts[1] + ", " + parts[2]
 	}
 	if parts := g.habit.FindStringSubmatch(text); parts != nil {
-		stem := strings.ToLower(parts[1])
+		stem, negation := strings.ToLower(parts[2]), "do not "
+		if strings.EqualFold(parts[1], "be") {
+			negation = ""
+		}
 		for _, verb := range []string{stem, stem + "e", stem[:len(stem)-1]} {
 			if g.verb.MatchString(verb) {
-				return strings.TrimSuffix("do not "+verb+" "+parts[2]+"; "+parts[3], "; ")
+				return strings.TrimSuffix(negation+verb+parts[3]+"; "+parts[4], "; ")
 			}
 		}
+		return ""
 	}
 	if parts := g.ban.FindStringSubmatch(text); parts != nil {
-		if thing := parts[1]; classify.CuesOf(thing).Has(classify.Craft|classify.Tool|classify.Shortcut|classify.Wording|classify.History) || strings.ContainsAny(thing, "`.") {
+		if thing := parts[1]; classify.CuesOf(thing).Has(classify.Craft|classify.Tool|classify.Shortcut|classify.Wording|classify.History|classify.Checks) || strings.ContainsAny(thing, "`.") {
 			return banOf(thing)
 		}
 		return ""

@@ -20,7 +20,7 @@ const (
 	name = `\w(?:[\w:.-]*\w)?`
 	// path has a leading or trailing slash, a file extension, two slashes, or a well-known first folder.
 	path = `(?:\.{0,2}/[\w.*/-]*[\w*/]|[\w.*/-]*[\w*]\.[a-zA-Z]\w+|[\w.-]+/(?:[\w.*-]+/)+[\w*-]*|[\w.-]+/|\.[a-z][\w/-]+|` +
-		`(?:src|lib|docs|tests?|pkg|cmd|internal|apps?|packages|scripts|io|net|encoding)/[\w*-]+)`
+		`(?:src|lib|docs|tests?|pkg|cmd|internal|apps?|packages|scripts|services|io|net|encoding)/[\w*-]+)`
 	arguments = `(?: (?:run ` + name + `|(?:pr|issue) (?:create|merge|view|close)|` + subcommands + `|\w+:[\w:]+|` + flag + `|\./\.\.\.|` + path + `|\.))*`
 )
 

@@ -41,7 +41,9 @@ func foreignRule(sentence string, cues classify.Cue) string {
 		rule, limit = strings.NewReplacer("回答我", "回答", "回复我", "回复", "回覆我", "回覆").Replace(rule), 50
 	}
 	complaint := classify.CuesOf(rule).Has(classify.Habit | classify.Reminder | classify.Challenge | classify.Failure | classify.Anger)
-	if rule == "" || utf8.RuneCountInString(rule) > limit || complaint || foreign().unfit.MatchString(rule) ||
+	// With no grammar to tell a command from a report, the sentence must say that it is one.
+	stated := cues.Has(standing | classify.Prohibit | classify.Contrast | classify.Universal | classify.Tone)
+	if rule == "" || !stated || utf8.RuneCountInString(rule) > limit || complaint || foreign().unfit.MatchString(rule) ||
 		strings.Count(rule, "`")%2 == 1 || !isGeneral(rule, cues) {
 		return ""
 	}

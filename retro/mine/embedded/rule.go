@@ -15,7 +15,7 @@ const maxRuleWords = 28
 // rule would need words that the person did not write.
 func ruleOf(sentence string) string {
 	sentence = retro.OneLine(sentence)
-	cues := classify.CuesOf(sentence)
+	cues := classify.CuesOf(grammar().asides.apply(sentence))
 	if cues.Has(classify.Question | classify.ForNow) {
 		return ""
 	}
@@ -40,14 +40,14 @@ func ruleOf(sentence string) string {
 // rule returns the first rule among a sentence's clauses.
 func (g *english) rule(sentence string) string {
 	clauses := g.clauses(g.asides.apply(sentence))
-	said := classify.CuesOf(sentence) & (classify.Custom | classify.Memorise)
+	said := classify.CuesOf(sentence) & (classify.Custom | classify.Memorise | classify.Habit)
 	for i, c := range clauses {
 		said |= classify.CuesOf(c.text)
 		rule := evenCase(markCode(g.impersonal.apply(g.ruleAt(clauses, i))))
 		if g.standsAlone(rule) && isGeneral(rule, said|classify.CuesOf(rule)) {
 			return rule
 		}
-		if i > 0 && g.condition.MatchString(g.bare(clauses[i-1].text)) {
+		if i > 0 && g.limits(g.bare(clauses[i-1].text)) {
 			// The clauses that follow depend on a condition that could not be worded.
 			break
 		}
@@ -61,7 +61,11 @@ func isGeneral(rule string, said classify.Cue) bool {
 	const demanding = classify.Prohibit | classify.Prefer | classify.Must | classify.Use | classify.Universal | classify.Layout |
 		classify.Wording | classify.Tone
 	normative := said.Has(standing) || cues.Has(demanding) && !cues.Has(classify.Request)
+	// "Use the deploy skill" picks a tool for the task in hand, unless it is marked as lasting or rules another out.
+	const means = classify.Tool | classify.Agent | classify.Git
+	choice := said.Has(standing|classify.Habit|classify.RuleFile|classify.Machine) || cues.Has(classify.Prohibit|classify.Contrast|classify.Prefer|classify.Universal)
 	aboutWork := cues.Has(classify.Work) || strings.Contains(rule, "`")
+	aboutWork = aboutWork && (choice || cues.Has(classify.Work&^means) && !cues.Has(classify.Agent))
 	// "Add that to CLAUDE.md" asks for a rule and is not one.
 	aboutRules := cues.Has(classify.RuleFile|classify.Agent) && cues.Has(classify.Record|classify.Request) && !cues.Has(classify.Decree)
 	decreed := said.Has(standing&^classify.Remember) && !cues.Has(classify.Product) ||
