@@ -61,7 +61,7 @@ func (d *draft) addAt(home spot) error {
 	case readers == "":
 		d.because("The agents' instructions are kept in %s, so the rule goes to %s.", home.doc.Path, home)
 	case home.section == nil:
-		d.because("%s is loaded by %s in every session, and none of its sections fits the rule.", home.doc.Path, readers)
+		d.because("The rule goes to a list of conventions in %s, which is loaded by %s in every session.", home.doc.Path, readers)
 	default:
 		d.because("The rule goes to %s, which is loaded by %s in every session.", home, readers)
 	}

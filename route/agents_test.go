@@ -1,11 +1,13 @@
 package route_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"harness/retro"
+	"harness/retro/host/claude"
 	"harness/route"
 	"harness/route/routetest"
 )
@@ -112,6 +114,7 @@ func TestRuleGoesToTheFittingPlace(t *testing.T) {
 		"labelled lists":              {"## Testing\n\nWe use a runner.\n^\n**Browser suite:**\n\n- Start the server first.\n", "\n" + rule + "\n", ""},
 		"hint at a labelled list":     {"## QA\n\n**Test isolation rules:**\n\n- Never share a database.\n^\n**Reports:**\n\n- Keep them.\n", "- " + rule + "\n", "QA"},
 		"lead-in to subsections":      {"## Testing\n\nThere are two suites:\n\n### Browser\n\nIt is slow.\n\n## Notes\n\n- Keep it short.\n^", "- " + rule + "\n", ""},
+		"lines with full stops last":  {"## Testing\n\n- Be quick\n- Be brief\n- Be kind\n- Use table tests.\n- Name each case.\n^", "- " + rule + "\n", ""},
 		"flat file":                   {"- Keep it short.\n- Never guess.\n^", "- " + rule + "\n", ""},
 		"tags as headings":            {"<rules>\n- Keep it short.\n^</rules>\n", "- " + rule + "\n", ""},
 		"mark, CRLF, no last newline": {"\ufeff## Testing\r\n\r\n- Use table tests.^", "\r\n- " + rule, ""},
@@ -137,5 +140,28 @@ func TestLessonTextStaysText(t *testing.T) {
 		if len(doc.Sections) != 3 || len(doc.Passages) != 2 || len(doc.Imports()) > 0 || doc.Lines() != 6 {
 			t.Errorf("%q became more than a line of text:\n%s", rule, doc.Content)
 		}
+	}
+}
+
+func TestRuleJoinsTheSectionOnWhatItNames(t *testing.T) {
+	const before, after = "## Offline mode\n\n- Pass `--offline` on a train.\n- Never cache with `--offline`.\n", "\n## Rules\n\n- Keep it short.\n"
+	const rule = "Verify changes with `--offline`."
+	runProseCases(t, map[string]proseCase{"flag": {
+		files:  routetest.Files{"AGENTS.md": before + after},
+		lesson: retro.Lesson{Rule: rule},
+		want:   routetest.Files{"AGENTS.md": before + "- " + rule + "\n" + after},
+	}})
+}
+
+func TestIgnoredFilesAreNotCreated(t *testing.T) {
+	lesson := retro.Lesson{Rule: "Keep it short.", Scope: retro.ScopeRepository}
+	agent := claude.Host{}.Profile()
+	options := route.Options(routetest.Repo(routetest.Files{".gitignore": "dist/\r\n/CLAUDE.md\r\n"}, agent), lesson).Options
+	if len(options) != 1 || !slices.Equal(options[0].Paths(), []string{"AGENTS.md"}) {
+		t.Errorf("with CLAUDE.md ignored: %+v", options)
+	}
+	routing := route.Options(routetest.Repo(routetest.Files{".gitignore": "*.md\n!README.md\n"}, agent), lesson)
+	if len(routing.Options) != 0 || !strings.Contains(routing.Declined[0], ".gitignore") {
+		t.Errorf("with both ignored: %+v", routing)
 	}
 }

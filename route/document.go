@@ -119,6 +119,9 @@ func newDocument(repo Repo, name, content string) (Edit, error) {
 	if repo.Exists(target) {
 		return Edit{}, fmt.Errorf("%s exists already", name)
 	}
+	if isIgnored(repo, target) {
+		return Edit{}, fmt.Errorf("the repository's .gitignore keeps %s out on purpose", name)
+	}
 	return Edit{Path: target, After: []byte(content)}, nil
 }
 

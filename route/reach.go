@@ -65,8 +65,13 @@ func (d *draft) addImport(agent host.Profile, holder *Document) error {
 		return err
 	}
 	line := "@" + filepath.ToSlash(relative)
+	entry := d.repo.Document(name)
+	if entry == nil && isIgnored(d.repo, name) {
+		d.because("The repository ignores %s; whoever keeps one needs the line `%s` in it.", name, line)
+		return nil
+	}
 	d.because("%s is made to import %s, so that %s is sure to load it.", name, holder.Path, agent.Title)
-	if entry := d.repo.Document(name); entry != nil {
+	if entry != nil {
 		return d.apply(entry.edited(entry.AddParagraph(line)))
 	}
 	return d.apply(newDocument(d.repo, name, line+"\n"))

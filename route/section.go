@@ -24,6 +24,7 @@ const (
 	generalFit     = 1.0
 	listFit        = 1.0
 	topicFit       = 3.0
+	namedFit       = 4.0
 	hintFit        = 6.0
 	noRulesPenalty = 1.25
 )
@@ -31,12 +32,15 @@ const (
 // bestSpot finds the section that fits a rule best. The hint is a heading that the miner found fitting.
 func bestSpot(doc *Document, rule, hint string) spot {
 	about := subjectOf(rule)
-	best := spot{doc: doc}
+	best, holder := spot{doc: doc}, sectionNaming(doc, rule)
 	for _, section := range doc.Sections {
 		if section.Managed || negativeLead().MatchString(section.Title) && !negation().MatchString(rule) {
 			continue
 		}
 		candidate := spot{doc: doc, section: section, fit: headingFit(doc, section, about)}
+		if section == holder {
+			candidate.fit = max(candidate.fit, namedFit)
+		}
 		if hint != "" && strings.EqualFold(strings.Trim(hint, "# "), section.Title) {
 			candidate.fit = hintFit
 		}
@@ -61,6 +65,25 @@ func bestSpot(doc *Document, rule, hint string) spot {
 		}
 	}
 	return best
+}
+
+// sectionNaming returns the section that says most of a command, flag or name that the rule holds, if one stands out.
+func sectionNaming(doc *Document, rule string) *markdown.Section {
+	mentions, total := map[*markdown.Section]int{}, 0
+	for _, name := range markdown.Parse([]byte(rule)).References {
+		for _, reference := range doc.References {
+			if strings.Contains(" "+reference.Text+" ", " "+name.Text+" ") {
+				mentions[reference.Section]++
+				total++
+			}
+		}
+	}
+	for section, count := range mentions {
+		if count > 1 && 2*count > total {
+			return section
+		}
+	}
+	return nil
 }
 
 // headingFit scores the headings above a section. One that narrows it to something else rules it out: a rule about

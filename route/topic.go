@@ -45,7 +45,7 @@ var (
 			"things know follow requirements request message management handling quality changes patterns safety writing operating local read non policies other misc github model 开发 事项 事項")
 	})
 	descriptiveWords = sync.OnceValue(func() []string {
-		return termsOf("structure layout architecture overview stack directory directories files map reference resources links " +
+		return termsOf("structure layout architecture overview stack directory directories files index map reference resources links " +
 			"history status roadmap todo example glossary contents template recent checklist prerequisites installation troubleshooting")
 	})
 )

@@ -2,6 +2,7 @@
 package auditor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +38,8 @@ type Change struct {
 // Judgement is the outcome for one change.
 type Judgement struct {
 	Verdict provenance.Verdict
-	// Rule is the new wording, already checked, if the decision is Revise.
-	Rule string
+	// Rule and Section are the wording and the heading to use, already checked, if the decision is Revise.
+	Rule, Section string
 }
 
 type answer struct {
@@ -50,6 +51,7 @@ type verdict struct {
 	Decision string   `json:"decision"`
 	Reasons  []string `json:"reasons,omitempty"`
 	Rule     string   `json:"rule,omitempty"`
+	Section  string   `json:"section,omitempty"`
 }
 
 func (a answer) Complete() error {
@@ -72,14 +74,14 @@ func Audit(ctx context.Context, client *model.Client, changes []Change, rules []
 	judgements := make([]Judgement, len(changes))
 	for i, change := range changes {
 		given := slices.DeleteFunc(slices.Clone(answered.Verdicts), func(v verdict) bool { return v.Change != i+1 })
-		judgements[i] = judge(change, given)
+		judgements[i] = judge(change, given, rules)
 		judgements[i].Verdict.Diff, judgements[i].Verdict.Auditor = provenance.DiffHash(change.Diff), client.Name()
 	}
 	return judgements, nil
 }
 
 // judge leaves to a person whatever the model did not clearly decide.
-func judge(change Change, given []verdict) Judgement {
+func judge(change Change, given []verdict, rules []mine.Rule) Judgement {
 	forHuman := func(reasons ...string) Judgement {
 		return Judgement{Verdict: provenance.Verdict{Decision: provenance.RequiresHuman, Reasons: reasons}}
 	}
@@ -97,15 +99,18 @@ func judge(change Change, given []verdict) Judgement {
 			return forHuman(decided.Reasons...)
 		}
 	case provenance.Revise:
-		rule := strings.TrimSpace(v.Rule)
+		rule, section := cmp.Or(strings.TrimSpace(v.Rule), change.Lesson.Rule), change.Lesson.Section
+		if heading := mine.Heading(v.Section); heading != "" && slices.ContainsFunc(rules, func(r mine.Rule) bool { return r.Heading == heading }) {
+			section = heading
+		}
 		sources := []string{change.Lesson.Rule, change.Diff}
 		for _, evidence := range change.Lesson.Evidence {
 			sources = append(sources, evidence.Quote)
 		}
-		if mine.CheckRewording(rule, sources...) != nil {
+		if rule == change.Lesson.Rule && section == change.Lesson.Section || mine.CheckRewording(rule, sources...) != nil {
 			return forHuman(decided.Reasons...)
 		}
-		return Judgement{decided, rule}
+		return Judgement{decided, rule, section}
 	case provenance.Reject, provenance.RequiresHuman:
 	default:
 		return forHuman(notJudged)

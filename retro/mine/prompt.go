@@ -18,6 +18,7 @@ const Closing = "\n# Answer\n\nReply with one JSON object that fits this schema,
 const (
 	// ruleChars is how much of a written rule a prompt shows.
 	ruleChars = 200
+	abridged  = " (those closest to the subject)"
 	noRecord  = "\nThis session left no transcript. In place of a digest, use the conversation that you are in, and quote the person exactly.\n"
 )
 
@@ -82,15 +83,23 @@ func background(record *Record, known Known) string {
 		list("Written down by the agent in this session", record.describeEdits(), topic, 2000)
 }
 
-// WrittenRules returns a prompt's section on the rules that stand already, in about budget bytes. If not all
-// fit, it keeps those closest to the topic.
+// WrittenRules returns a prompt's sections on the rules that stand already, in about budget bytes. If not all
+// fit, it keeps those closest to the topic, and lists the headings so that a new rule can be placed among all.
 func WrittenRules(rules []Rule, topic string, budget int) string {
 	items := make([]item, len(rules))
+	var headings []item
 	for i, rule := range rules {
 		file, _, _ := strings.Cut(rule.Place, ":")
 		items[i] = item{strings.TrimSuffix(file+" > "+retro.Clip(rule.Heading, 80), " > "), retro.Clip(rule.Text, ruleChars)}
+		if heading := (item{file, retro.Clip(rule.Heading, 80)}); rule.Heading != "" && !slices.Contains(headings, heading) {
+			headings = append(headings, heading)
+		}
 	}
-	return list("Written rules", items, topic, budget)
+	written := list("Written rules", items, topic, budget)
+	if strings.Contains(written, abridged) {
+		written += list("Headings", headings, topic, budget/3)
+	}
+	return written
 }
 
 // item is a line of a list, under a group's heading.
@@ -102,7 +111,7 @@ func list(title string, items []item, topic string, budget int) string {
 	}
 	kept := closest(items, topic, budget)
 	if len(kept) < len(items) {
-		title += " (those closest to the subject)"
+		title += abridged
 	}
 	var text strings.Builder
 	text.WriteString("\n# " + title + "\n\n")
@@ -155,4 +164,10 @@ func closest(items []item, topic string, budget int) []int {
 	}
 	slices.Sort(kept)
 	return kept
+}
+
+// Heading returns the heading that a model has copied from WrittenRules, where it stands after its file.
+func Heading(copied string) string {
+	parts := strings.Split(copied, " > ")
+	return strings.TrimSpace(strings.TrimLeft(parts[len(parts)-1], "# "))
 }

@@ -172,9 +172,7 @@ func (v validator) place(lesson *retro.Lesson, p Proposal) error {
 		return fmt.Errorf("unknown scope %q; use repository, machine, person or task", lesson.Scope)
 	}
 	lesson.Title = strings.TrimRight(v.label(p.Title, 60), ".")
-	// The prompt shows a heading after its file.
-	headings := strings.Split(p.Section, " > ")
-	lesson.Section = strings.TrimLeft(v.label(headings[len(headings)-1], 80), "# ")
+	lesson.Section = v.label(Heading(p.Section), 80)
 	if dir := path.Clean(slashed(v.clean(p.Dir))); dir != "." && fs.ValidPath(dir) && v.known.exists(dir) {
 		lesson.Dir = dir
 	}

@@ -96,7 +96,7 @@ func (v Verdict) String() string {
 	case "":
 		return "No model audited this change; the mechanical checks passed."
 	case Revise:
-		text = "revise; reworded as the auditor asked, and not audited again"
+		text = "revise; changed as the auditor asked, and not audited again"
 	}
 	if len(v.Reasons) > 0 {
 		text += " (" + strings.Join(v.Reasons, ", ") + ")"

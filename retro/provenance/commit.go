@@ -75,7 +75,10 @@ func origin(lesson retro.Lesson) string {
 	}
 	first := lesson.Evidence[0]
 	place := "session"
-	how := "Came up"
+	how := "Came up as a correction"
+	if lesson.Explicit {
+		how = "Stated as a standing rule"
+	}
 	switch {
 	case first.Source == retro.FromReview:
 		place = "pull request review"
@@ -88,10 +91,14 @@ func origin(lesson retro.Lesson) string {
 	case !lesson.Verified():
 		how = "Seen in tool results, not in a person's words,"
 	}
-	if len(lesson.Evidence) == 1 {
-		return fmt.Sprintf("%s once, in a %s.", how, place)
+	text := fmt.Sprintf("%s in a %s.", how, place)
+	if len(lesson.Evidence) > 1 {
+		text = fmt.Sprintf("%s %d times in %s.", how, len(lesson.Evidence), retro.Count(max(len(lesson.Sessions()), 1), place))
 	}
-	return fmt.Sprintf("%s %d times in %s.", how, len(lesson.Evidence), retro.Count(max(len(lesson.Sessions()), 1), place))
+	if lesson.Cost > 0 {
+		text += fmt.Sprintf(" It followed %s.", retro.Count(lesson.Cost, "failed, refused or interrupted step"))
+	}
+	return text
 }
 
 func wrap(text string) string {

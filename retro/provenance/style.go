@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,17 +30,20 @@ func StyleOf(subjects []string) Style {
 	conventional := regexp.MustCompile(`^(feat|fix|docs?|chore|ci|build|refactor|tests?|style|perf|revert)(\([^)]+\))?!?: (.+)`)
 	area := regexp.MustCompile(`^[\w./, *-]{1,30}: (.+)`)
 	var style Style
-	var total, scoped, areas, lower, codes, emoji int
+	var total, scoped, areas, codes, emoji int
+	// lower counts the subjects that start in lower case after any prefix; lowerTyped, the conventional ones.
+	var lower, lowerTyped int
 	for _, subject := range subjects {
 		if subject == "" || strings.HasPrefix(subject, "Merge ") || strings.HasPrefix(subject, "Revert ") {
 			continue
 		}
 		total++
 		first, _ := utf8.DecodeRuneInString(subject)
+		counter := &lower
 		if parts := conventional.FindStringSubmatch(subject); parts != nil {
 			style.types = append(style.types, parts[1])
 			scoped += min(len(parts[2]), 1)
-			subject = parts[3]
+			subject, counter = parts[3], &lowerTyped
 		} else if parts := area.FindStringSubmatch(subject); parts != nil {
 			areas++
 			subject = parts[1]
@@ -49,14 +53,15 @@ func StyleOf(subjects []string) Style {
 			emoji++
 		}
 		if first, _ := utf8.DecodeRuneInString(subject); unicode.IsLower(first) {
-			lower++
+			*counter++
 		}
 	}
-	style.lower = 2*lower > total
+	style.lower = 2*lower > total-len(style.types)
 	// Nearly all, since a repository that checks scopes also limits which ones are allowed.
 	style.scoped = 10*scoped > 9*len(style.types)
 	switch {
 	case 2*len(style.types) >= total && len(style.types) >= areas:
+		style.lower = 2*lowerTyped > len(style.types)
 		return style
 	case 2*(areas+len(style.types)) > total:
 		style.area = true
@@ -72,15 +77,12 @@ func StyleOf(subjects []string) Style {
 // Title returns the subject for one lesson's commit, or the title of a pull request with several.
 func (s Style) Title(entries ...Entry) string {
 	prefix := s.prefix(entries)
-	summary := summarise(entries, subjectWidth-len(prefix))
-	first, size := utf8.DecodeRuneInString(summary)
-	word, _, _ := strings.Cut(summary[size:], " ")
-	if !s.lower {
-		first = unicode.ToUpper(first)
-	} else if word == strings.ToLower(word) {
-		first = unicode.ToLower(first)
+	// Without a type or an area, a bare "Remove unused parameters" would read as a change to the code.
+	summary := summarise(entries, subjectWidth-len(prefix), len(s.types) == 0 && !s.area)
+	if first, size := utf8.DecodeRuneInString(summary); !s.lower {
+		summary = string(unicode.ToUpper(first)) + summary[size:]
 	}
-	return prefix + string(first) + summary[size:]
+	return prefix + summary
 }
 
 func (s Style) prefix(entries []Entry) string {
@@ -102,36 +104,57 @@ func (s Style) prefix(entries []Entry) string {
 	return kind + ": "
 }
 
-// summarise says what the entries do in at most width bytes, in whole words.
-func summarise(entries []Entry, width int) string {
-	lesson := entries[0].Lesson
-	var wordings []string
-	if len(entries) == 1 && lesson.Action != retro.Remove {
-		wordings = []string{lesson.Title, lesson.Rule, firstClause(lesson.Rule)}
+// summarise says what the entries do in at most width bytes, naming as many of their subjects as fit.
+func summarise(entries []Entry, width int, labelled bool) string {
+	verb, rules := "add", "agent rule"
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Replaced != "" }) {
+		verb = "update"
 	}
-	var paths []string
-	verb, preposition := "add ", " to "
+	if len(entries) > 1 {
+		rules += "s"
+	}
+	label := ""
+	if labelled {
+		label = verb + " " + rules + ": "
+	}
+	var subjects []string
 	for _, entry := range entries {
-		for _, file := range entry.Files {
-			paths = append(paths, file.Path)
-		}
-		if entry.Replaced != "" || entry.Lesson.Action == retro.Remove {
-			verb, preposition = "update ", " in "
+		if subject := subjectOf(entry.Lesson, width-len(label)); subject != "" {
+			subjects = append(subjects, subject)
 		}
 	}
-	rules := retro.Count(len(entries), "agent rule")
+	for named := len(subjects); named > 0; named-- {
+		summary := label + strings.Join(subjects[:named], "; ")
+		if rest := len(entries) - named; rest > 0 {
+			summary += ", and " + retro.Count(rest, "more rule")
+		}
+		if len(summary) <= width {
+			return summary
+		}
+	}
 	if len(entries) == 1 {
-		rules = "an agent rule"
+		return verb + " an " + rules
 	}
-	if paths = slices.Compact(paths); len(paths) == 1 {
-		wordings = append(wordings, verb+rules+preposition+paths[0])
+	return fmt.Sprint(verb, " ", len(entries), " ", rules)
+}
+
+// subjectOf returns the first wording of a lesson that fits the width, as a phrase, or nothing.
+func subjectOf(lesson retro.Lesson, width int) string {
+	if lesson.Action == retro.Remove {
+		return ""
 	}
-	for _, wording := range wordings {
-		if text := strings.TrimRight(commitText(wording), ".!。"); text != "" && len(text) <= width {
-			return text
+	for _, wording := range []string{lesson.Title, lesson.Rule, firstClause(lesson.Rule)} {
+		text := strings.TrimRight(commitText(wording), ".!。")
+		if text == "" || len(text) > width {
+			continue
 		}
+		first, size := utf8.DecodeRuneInString(text)
+		if word, _, _ := strings.Cut(text[size:], " "); word == strings.ToLower(word) {
+			return string(unicode.ToLower(first)) + text[size:]
+		}
+		return text
 	}
-	return verb + rules
+	return ""
 }
 
 // firstClause returns the rule up to its explanation, or nothing if a cut could change its meaning.

@@ -29,16 +29,18 @@ func TestTitleFollowsHistory(t *testing.T) {
 		entries []Entry
 		want    string
 	}{
-		{"", []Entry{short}, "Use `pnpm` for installs"},
-		{"Add a cart|Fix totals|Merge pull request #1", []Entry{short}, "Use `pnpm` for installs"},
+		{"", []Entry{short}, "Add agent rule: use `pnpm` for installs"},
+		{"Add a cart|Fix totals|Merge pull request #1|fix: typo", []Entry{short}, "Add agent rule: use `pnpm` for installs"},
 		{"feat: add a cart|fix(api): totals|Oops", []Entry{short}, "docs: use `pnpm` for installs"},
 		{"feat(ui): Add a cart|fix(api): Mend totals", []Entry{short}, "docs(agents): Use `pnpm` for installs"},
 		{"cart: add it|api/totals: round|docs: tidy", []Entry{short}, "agents: use `pnpm` for installs"},
-		{"✨ Add a cart|🐛 Fix totals", []Entry{short}, "📝 Use `pnpm` for installs"},
+		{"✨ Add a cart|🐛 Fix totals", []Entry{short}, "📝 Add agent rule: use `pnpm` for installs"},
 		{"feat: add a cart", []Entry{entry("Require a changelog entry.", retro.CI)}, "ci: require a changelog entry"},
-		{"feat: add a cart", []Entry{short, long}, "docs: add 2 agent rules to AGENTS.md"},
-		{"Add a cart", []Entry{long}, "Regenerate the protocol bindings after editing a schema"},
-		{"Add a cart", []Entry{unbroken}, "Add an agent rule to AGENTS.md"},
+		{"feat: add a cart", []Entry{short, long}, "docs: use `pnpm` for installs, and 1 more rule"},
+		{"feat: add a cart", []Entry{short, entry("SQL stays in stores.", retro.Agents)}, "docs: use `pnpm` for installs; SQL stays in stores"},
+		{"feat: add a cart", []Entry{unbroken, unbroken}, "docs: add 2 agent rules"},
+		{"Add a cart", []Entry{long}, "Add agent rule: regenerate the protocol bindings after editing a schema"},
+		{"Add a cart", []Entry{unbroken}, "Add an agent rule"},
 	} {
 		if got := StyleOf(strings.Split(test.history, "|")).Title(test.entries...); got != test.want {
 			t.Errorf("after %q: got %q, want %q", test.history, got, test.want)

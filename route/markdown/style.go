@@ -43,7 +43,7 @@ func (d *Doc) topLevel() int {
 	return slices.Min(levels)
 }
 
-// punctuate drops the full stop where most of the neighbours have none.
+// punctuate drops the full stop where most of the neighbours have none, unless the last two have one.
 func punctuate(text string, neighbours []*Passage) string {
 	balance := 0
 	for _, item := range neighbours {
@@ -53,6 +53,9 @@ func punctuate(text string, neighbours []*Passage) string {
 		case !strings.HasSuffix(item.Text, ":"):
 			balance--
 		}
+	}
+	if last := len(neighbours) - 1; last > 0 && endsSentence(neighbours[last].Text) && endsSentence(neighbours[last-1].Text) {
+		return text
 	}
 	if balance < 0 && !strings.HasSuffix(text, "..") {
 		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(text, "."), "。"))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/cmd/internal/plan"
 	"harness/gitops/github"
 	"harness/retro"
 	"harness/retro/ledger"
@@ -24,6 +25,7 @@ func (r *run) takeInventory(ctx context.Context) mine.Known {
 	known := mine.Known{
 		Remarks:  r.remarks(),
 		Exists:   repo.Exists,
+		Rules:    plan.WrittenRules(repo),
 		Mentions: func(text string) bool { return r.ws.Git.Mentions(ctx, text) },
 	}
 	for _, skill := range route.Skills(repo) {
@@ -31,9 +33,6 @@ func (r *run) takeInventory(ctx context.Context) mine.Known {
 	}
 	for _, task := range route.Tasks(repo).All() {
 		known.Tasks = append(known.Tasks, strings.Join(task.Argv, " "))
-	}
-	for _, rule := range route.Rules(repo) {
-		known.Rules = append(known.Rules, mine.Rule{Place: rule.String(), Heading: rule.Heading, Text: rule.Text})
 	}
 	return known
 }

@@ -36,7 +36,7 @@ func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	}
 	if client := r.auditor(p); client != nil {
 		// A plan that no model could audit still goes to people, and says so.
-		if p, err = planner.Audit(ctx, client, p, r.inventory().Rules); err != nil {
+		if p, err = planner.Audit(ctx, client, p); err != nil {
 			r.ws.Console.Progressf("No model audited the plan: %v", err)
 		}
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,17 +19,19 @@ import (
 const RejectReason = "the auditor rejected it"
 
 // Audit has a model judge the plan, and returns it without what was rejected and with what was revised.
-func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan, rules []mine.Rule) (Plan, error) {
+func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan) (Plan, error) {
 	if !slices.ContainsFunc(plan.Items, func(item Item) bool {
 		return item.Verdict.Decision == "" || item.Verdict.Auditor == provenance.Mechanical
 	}) {
 		return plan, nil
 	}
 	changes := make([]auditor.Change, len(plan.Items))
+	var dirs []string
 	for i, item := range plan.Items {
 		changes[i] = auditor.Change{Lesson: item.Lesson, Diff: route.Diff(item.Edits)}
+		dirs = append(dirs, cmp.Or(item.Lesson.Dir, "."))
 	}
-	judgements, err := auditor.Audit(ctx, client, changes, rules)
+	judgements, err := auditor.Audit(ctx, client, changes, WrittenRules(p.repo, dirs...))
 	if err != nil {
 		return plan, err
 	}
@@ -40,12 +43,21 @@ func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan, ru
 			plan.Dropped = append(plan.Dropped, lesson.Drop(strings.TrimSuffix(RejectReason+": "+strings.Join(judgement.Verdict.Reasons, ", "), ": ")))
 			continue
 		case provenance.Revise:
-			lesson = lesson.Reworded(judgement.Rule)
+			lesson.Rule, lesson.Section = judgement.Rule, judgement.Section
 		}
 		kept = append(kept, lesson)
 		p.Judged = append(p.Judged, provenance.Entry{Lesson: lesson, Verdict: judgement.Verdict})
 	}
 	return p.Redo(ctx, plan, kept)
+}
+
+// WrittenRules lists, as a model is shown them, the rules at the top of the repository and on the way down to dirs.
+func WrittenRules(repo route.Repo, dirs ...string) []mine.Rule {
+	var rules []mine.Rule
+	for _, rule := range route.Rules(repo, dirs...) {
+		rules = append(rules, mine.Rule{Place: rule.Place.String(), Heading: rule.Heading, Text: rule.Text})
+	}
+	return rules
 }
 
 // Redo plans the lessons in place of the plan's own, and keeps its reasons for those that it dropped.

@@ -4,8 +4,8 @@
 //	eval score   -corpus turns.jsonl -harness ./harness -dir DIR    reads  DIR/answers/SESSION.json
 //	eval replay  -corpus turns.jsonl -harness ./harness -dir DIR -cases cases.tsv
 //
-// Between prompts and score, a model that cannot see the labels answers each prompt. Replay is run twice, before
-// and after its prompts are answered, and then writes DIR/pulls/SESSION.txt.
+// Between prompts and score, a model that cannot see the labels answers each prompt. Replay is run three times:
+// for DIR/prompts, for DIR/audit-prompts once DIR/answers is there, and for DIR/pulls once DIR/audit-answers is too.
 package main
 
 import (

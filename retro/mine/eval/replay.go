@@ -113,13 +113,22 @@ func (b bench) replayOne(ref session.Ref, clone string) error {
 	} else if err != nil {
 		return err
 	}
-	return b.save("pulls", ref, answer, "--lessons", "-", "--dry-run")
+	stop, err := b.serveAuditor(ref.ID)
+	defer stop()
+	if err != nil {
+		return err
+	}
+	return b.save("pulls", ref, answer, "--lessons", "-", "--miner", "api", "--dry-run")
 }
 
 func (b bench) save(folder string, ref session.Ref, stdin []byte, args ...string) error {
 	output, err := b.run(stdin, b.program, append([]string{"retro", "--transcript", ref.Path}, args...)...)
-	if err = errors.Join(err, os.MkdirAll(filepath.Join(b.dir, folder), 0o700)); err != nil {
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(b.dir, folder, ref.ID+".txt"), output, 0o600)
+	return b.write(folder, ref.ID, output)
+}
+
+func (b bench) write(folder, id string, content []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Join(b.dir, folder), 0o700), os.WriteFile(filepath.Join(b.dir, folder, id+".txt"), content, 0o600))
 }
