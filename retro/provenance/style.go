@@ -28,7 +28,7 @@ type Style struct {
 // StyleOf finds the style that most of the subjects follow.
 func StyleOf(subjects []string) Style {
 	conventional := regexp.MustCompile(`^(feat|fix|docs?|chore|ci|build|refactor|tests?|style|perf|revert)(\([^)]+\))?!?: (.+)`)
-	area := regexp.MustCompile(`^[\w./, *-]{1,30}: (.+)`)
+	area := regexp.MustCompile(`^[\w./*-]+(?:, ?[\w./*-]+)*: (.+)`)
 	var style Style
 	var total, scoped, areas, codes, emoji int
 	// lower counts the subjects that start in lower case after any prefix; lowerTyped, the conventional ones.

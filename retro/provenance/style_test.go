@@ -34,6 +34,7 @@ func TestTitleFollowsHistory(t *testing.T) {
 		{"feat: add a cart|fix(api): totals|Oops", []Entry{short}, "docs: use `pnpm` for installs"},
 		{"feat(ui): Add a cart|fix(api): Mend totals", []Entry{short}, "docs(agents): Use `pnpm` for installs"},
 		{"cart: add it|api/totals: round|docs: tidy", []Entry{short}, "agents: use `pnpm` for installs"},
+		{"Add agent rule: be brief|Add agent rule: be kind", []Entry{short}, "Add agent rule: use `pnpm` for installs"},
 		{"✨ Add a cart|🐛 Fix totals", []Entry{short}, "📝 Add agent rule: use `pnpm` for installs"},
 		{"feat: add a cart", []Entry{entry("Require a changelog entry.", retro.CI)}, "ci: require a changelog entry"},
 		{"feat: add a cart", []Entry{short, long}, "docs: use `pnpm` for installs, and 1 more rule"},
