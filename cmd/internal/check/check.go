@@ -16,6 +16,9 @@ type Report struct {
 	Problems []lint.Problem `json:"problems"`
 }
 
+// Failed reports whether there is any problem.
+func (r Report) Failed() bool { return len(r.Problems) > 0 }
+
 // WorkTree checks the files as they are on disk, with the budgets that stand there, and the commits that the default
 // branch lacks.
 func WorkTree(ctx context.Context, ws *workspace.Workspace) (Report, error) {

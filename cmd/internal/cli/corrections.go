@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -30,12 +31,11 @@ func newCorrectionsCommand(con *console.Console) *cobra.Command {
 }
 
 // correctionsFlags adds the flags that list and count share.
-func correctionsFlags(command *cobra.Command) (query func() corrections.Query, asJSON *bool) {
+func correctionsFlags(command *cobra.Command) (query func() corrections.Query) {
 	var since sinceFlag
 	choice := sessionFlags(command)
 	command.Flags().Var(&since, "since", "only what was said within this `age`, such as 7d, or since a date")
-	return func() corrections.Query { return corrections.Query{Choice: *choice, Since: since.Time} },
-		command.Flags().Bool("json", false, "print JSON")
+	return func() corrections.Query { return corrections.Query{Choice: *choice, Since: since.Time} }
 }
 
 func newCorrectionsList(con *console.Console) *cobra.Command {
@@ -46,31 +46,29 @@ func newCorrectionsList(con *console.Console) *cobra.Command {
   harness corrections list --transcript session.jsonl --all --json`,
 		Args: cobra.NoArgs,
 	}
-	query, asJSON := correctionsFlags(command)
+	query := correctionsFlags(command)
 	all := command.Flags().Bool("all", false, "list every human message, not only push-back")
-	command.RunE = func(*cobra.Command, []string) error {
-		messages, err := corrections.List(con, query(), *all)
-		switch {
-		case err != nil:
-			return err
-		case *asJSON:
-			return con.JSON(messages)
-		case len(messages) == 0:
-			con.Linef("No corrections found.")
-			return nil
-		}
-		rows := [][]string{{"SESSION", "TURN", "CLASS", "SCORE", "MESSAGE"}}
-		for _, m := range messages {
-			id, turn := m.Session, strconv.Itoa(m.Turn)
-			if m.Source == retro.FromLedger {
-				id, turn = "by hand", "-"
-			}
-			rows = append(rows, []string{id, turn, string(m.Class), fmt.Sprintf("%.2f", m.Score), retro.Clip(m.Text, 90)})
-		}
-		con.Table(rows)
-		return nil
+	return printing(con, command,
+		func(context.Context, []string) ([]corrections.Message, error) {
+			return corrections.List(con, query(), *all)
+		},
+		func(messages []corrections.Message) { printCorrections(con, messages) })
+}
+
+func printCorrections(con *console.Console, messages []corrections.Message) {
+	if len(messages) == 0 {
+		con.Linef("No corrections found.")
+		return
 	}
-	return command
+	rows := [][]string{{"SESSION", "TURN", "CLASS", "SCORE", "MESSAGE"}}
+	for _, m := range messages {
+		id, turn := m.Session, strconv.Itoa(m.Turn)
+		if m.Source == retro.FromLedger {
+			id, turn = "by hand", "-"
+		}
+		rows = append(rows, []string{id, turn, string(m.Class), fmt.Sprintf("%.2f", m.Score), retro.Clip(m.Text, 90)})
+	}
+	con.Table(rows)
 }
 
 func newCorrectionsCount(con *console.Console) *cobra.Command {
@@ -81,19 +79,10 @@ func newCorrectionsCount(con *console.Console) *cobra.Command {
   harness corrections count --since 30d --json`,
 		Args: cobra.NoArgs,
 	}
-	query, asJSON := correctionsFlags(command)
-	command.RunE = func(*cobra.Command, []string) error {
-		counts, err := corrections.Count(con, query())
-		if err != nil {
-			return err
-		}
-		if *asJSON {
-			return con.JSON(counts)
-		}
-		con.Linef("%d", counts.Corrections)
-		return nil
-	}
-	return command
+	query := correctionsFlags(command)
+	return printing(con, command,
+		func(context.Context, []string) (corrections.Counts, error) { return corrections.Count(con, query()) },
+		func(counts corrections.Counts) { con.Linef("%d", counts.Corrections) })
 }
 
 func newCorrectionsAdd(con *console.Console) *cobra.Command {
@@ -103,24 +92,18 @@ func newCorrectionsAdd(con *console.Console) *cobra.Command {
 		Example: `  harness corrections add "Run the migrations before the API tests"`,
 		Args:    someWords("the text of the correction"),
 	}
-	asJSON := command.Flags().Bool("json", false, "print JSON")
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	return printing(con, command, func(_ context.Context, args []string) (ledger.Candidate, error) {
 		const maxChars = 1000
 		text := retro.OneLine(strings.Join(args, " "))
 		if text == "" || utf8.RuneCountInString(text) > maxChars {
-			return usagef("give the correction as one sentence of at most %d characters", maxChars)
+			return ledger.Candidate{}, usagef("give the correction as one sentence of at most %d characters", maxChars)
 		}
 		repo, err := gitops.Locate(".")
 		if err != nil {
-			return fmt.Errorf("%w: run this in the one that the correction is about", err)
+			return ledger.Candidate{}, fmt.Errorf("%w: run this in the one that the correction is about", err)
 		}
-		added, err := corrections.Add(state.In(repo.CommonDir).Ledger(), text)
-		switch {
-		case err != nil:
-			return err
-		case *asJSON:
-			return con.JSON(added)
-		}
+		return corrections.Add(state.In(repo.CommonDir).Ledger(), text)
+	}, func(added ledger.Candidate) {
 		con.Linef("Recorded %s: %s", added.Lesson.ID, added.Lesson.Rule)
 		switch {
 		case added.Status == ledger.Queued:
@@ -130,7 +113,5 @@ func newCorrectionsAdd(con *console.Console) *cobra.Command {
 		default:
 			con.Linef("It is not queued: %s.", added.Reason)
 		}
-		return nil
-	}
-	return command
+	})
 }

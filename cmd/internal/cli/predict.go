@@ -12,26 +12,6 @@ import (
 	"harness/retro/ledger"
 )
 
-// onJournal makes run the work of a ledger command, whose result is printed by show unless JSON is asked for.
-func onJournal[T any](con *console.Console, command *cobra.Command, run func(journal.Journal, []string) (T, error), show func(T)) *cobra.Command {
-	asJSON := command.Flags().Bool("json", false, "print JSON")
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		j, err := journal.Open()
-		if err != nil {
-			return err
-		}
-		result, err := run(j, args)
-		if err != nil {
-			return err
-		} else if *asJSON {
-			return con.JSON(result)
-		}
-		show(result)
-		return nil
-	}
-	return command
-}
-
 func newPredictCommand(con *console.Console) *cobra.Command {
 	var p ledger.Prediction
 	command := &cobra.Command{

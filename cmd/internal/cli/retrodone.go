@@ -61,21 +61,19 @@ func newRetroDoneList(con *console.Console) *cobra.Command {
 }
 
 func newRetroDoneHas(con *console.Console) *cobra.Command {
-	var done bool
 	command := &cobra.Command{
 		Use:     "has [SESSION]",
 		Short:   "Print whether a session has had a retro, and fail if it has not",
 		Example: `  harness retro-done has 3f2a || harness retro --session 3f2a`,
 		Args:    cobra.MaximumNArgs(1),
-		PostRunE: func(*cobra.Command, []string) error {
-			if !done {
-				return errReported
-			}
-			return nil
-		},
 	}
-	return onJournal(con, command, func(j journal.Journal, args []string) (_ bool, err error) {
-		done, err = j.IsDone(strings.Join(args, ""))
-		return done, err
-	}, func(done bool) { con.Linef("%t", done) })
+	return onJournal(con, command, func(j journal.Journal, args []string) (answer, error) {
+		done, err := j.IsDone(strings.Join(args, ""))
+		return answer(done), err
+	}, func(done answer) { con.Linef("%t", done) })
 }
+
+// answer is a yes or no that a shell can test.
+type answer bool
+
+func (a answer) Failed() bool { return !bool(a) }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -14,42 +15,28 @@ import (
 
 func newWhyCommand(con *console.Console) *cobra.Command {
 	const wanted = "a lesson's id, or a file and line such as AGENTS.md:12"
-	var asJSON bool
 	command := &cobra.Command{
 		Use:     "why ID|FILE:LINE",
 		Short:   "Show where a rule came from",
 		Example: "  harness why AGENTS.md:12\n  harness why 5f0c1a9e --json",
 		Args:    oneArg(wanted),
-		RunE: func(command *cobra.Command, args []string) error {
-			ctx := command.Context()
-			ws, err := workspace.Open(ctx, ".", con)
-			if err != nil {
-				return err
-			}
-			defer ws.Close()
-			tracer, err := trace.New(ctx, ws)
-			if err != nil {
-				return err
-			}
-			var origin trace.Origin
-			if colon := strings.LastIndex(args[0], ":"); colon < 0 {
-				origin, err = tracer.Lesson(ctx, strings.ToLower(args[0]))
-			} else if line, parseErr := strconv.Atoi(args[0][colon+1:]); parseErr != nil {
-				return usagef("give %s", wanted)
-			} else {
-				origin, err = tracer.Line(ctx, args[0][:colon], line)
-			}
-			if err != nil {
-				return err
-			} else if asJSON {
-				return con.JSON(origin)
-			}
-			printOrigin(con, origin)
-			return nil
-		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return command
+	return onWorkspace(con, command, func(ctx context.Context, ws *workspace.Workspace) (trace.Origin, error) {
+		tracer, err := trace.New(ctx, ws)
+		if err != nil {
+			return trace.Origin{}, err
+		}
+		subject := command.Flags().Arg(0)
+		colon := strings.LastIndex(subject, ":")
+		if colon < 0 {
+			return tracer.Lesson(ctx, strings.ToLower(subject))
+		}
+		line, err := strconv.Atoi(subject[colon+1:])
+		if err != nil {
+			return trace.Origin{}, usagef("give %s", wanted)
+		}
+		return tracer.Line(ctx, subject[:colon], line)
+	}, func(origin trace.Origin) { printOrigin(con, origin) })
 }
 
 func printOrigin(con *console.Console, origin trace.Origin) {
