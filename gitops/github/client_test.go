@@ -176,7 +176,7 @@ func TestCreateRejections(t *testing.T) {
 	for want, spoil := range map[error]func(*github.NewPull){
 		github.ErrBadHead:     func(p *github.NewPull) { p.Head.Branch = "absent" },
 		github.ErrNoCommits:   func(p *github.NewPull) { p.Head.Branch = "empty" },
-		github.ErrBodyTooLong: func(p *github.NewPull) { p.Body = strings.Repeat("é", github.MaxBody+1) },
+		github.ErrBodyTooLong: func(p *github.NewPull) { p.Body = strings.Repeat("é", 65_537) },
 	} {
 		bad := good
 		spoil(&bad)

@@ -10,9 +10,6 @@ import (
 	gh "github.com/google/go-github/v66/github"
 )
 
-// MaxBody is the most characters that GitHub takes in a pull request's body.
-const MaxBody = 65536
-
 // Reasons for which GitHub rejects a pull request.
 var (
 	ErrNoCommits   = errors.New("the base branch holds all of the branch's commits already")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	gh "github.com/google/go-github/v66/github"
 )
@@ -48,6 +49,19 @@ func (c *Client) User(ctx context.Context) (string, error) {
 	}
 	user, _, err := c.api.Users.Get(ctx, "")
 	return user.GetLogin(), failure(err, "look up the token's user")
+}
+
+// Scopes returns the scopes of a classic or OAuth token. Other tokens have none to list, and known is false.
+func (c *Client) Scopes(ctx context.Context) (scopes []string, known bool, err error) {
+	if c.app {
+		return nil, false, nil
+	}
+	_, response, err := c.api.Users.Get(ctx, "")
+	if err != nil {
+		return nil, false, failure(err, "look up the token's scopes")
+	}
+	listed := response.Header.Values("X-OAuth-Scopes")
+	return strings.Fields(strings.ReplaceAll(strings.Join(listed, " "), ",", " ")), len(listed) > 0, nil
 }
 
 // Permission is a user's effective access: admin, write, read or none.

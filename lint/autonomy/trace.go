@@ -99,10 +99,10 @@ func (t *Tracer) traceRule(rule retro.Meaning, paths []string) Trace {
 	trace, terms := Gone, rule.Terms()
 	for _, path := range paths {
 		for _, passage := range t.passages(path) {
-			shared := slices.DeleteFunc(passage.Terms(), func(term string) bool { return !slices.Contains(terms, term) })
-			if len(shared) == len(terms) && passage.Covers(rule) {
+			shared := retro.Shared(passage.Terms(), terms)
+			if shared == len(terms) && passage.Covers(rule) {
 				return Equivalent
-			} else if 2*len(shared) >= len(terms) && !passage.Contradicts(rule) {
+			} else if 2*shared >= len(terms) && !passage.Contradicts(rule) {
 				trace = Similar
 			}
 		}

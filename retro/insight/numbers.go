@@ -58,9 +58,9 @@ func count[T any](items []T, counts func(T) bool) int {
 	return n
 }
 
-// commonest lists the keys from the highest count down.
-func commonest(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+// Commonest lists the keys from the highest count down.
+func Commonest[K ~string, N int | int64](counts map[K]N) []K {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 }
 
 func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }

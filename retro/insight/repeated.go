@@ -185,7 +185,7 @@ func chains(sessions []*Summary, times func([]moment) int) []routine {
 		}
 	}
 	var found []routine
-	for _, chain := range commonest(counts) {
+	for _, chain := range Commonest(counts) {
 		steps := strings.Split(chain, " && ")
 		variant := slices.ContainsFunc(found, func(r routine) bool { return retro.Shared(r.steps, steps) > 1 })
 		if n := times(runs[chain]); n >= recurs && len(steps) >= recurs && !variant {

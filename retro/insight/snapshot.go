@@ -94,7 +94,7 @@ func (r *Record) title() string {
 	if len(r.episodes) > 0 && r.episodes[0].skill() != "" {
 		title = "/" + r.episodes[0].skill()
 	}
-	if files := append(commonest(edited), commonest(read)...); len(files) > 0 {
+	if files := append(Commonest(edited), Commonest(read)...); len(files) > 0 {
 		title += ", mostly in " + path.Join(path.Base(path.Dir(files[0])), path.Base(files[0]))
 	}
 	if !among(r.ref.Branch, "", "main", "master", "HEAD") {

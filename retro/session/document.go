@@ -9,7 +9,7 @@ import (
 
 // DecodeFirst decodes the first JSON value of a file: a whole document, or the first of its lines.
 func DecodeFirst(path string, into any) error {
-	file, err := Open(path, 0)
+	file, err := open(path, 0)
 	if err != nil {
 		return err
 	}

@@ -18,9 +18,9 @@ import (
 // MaxRecord is the size of the longest line that is read. A longer one is counted and skipped.
 const MaxRecord = 16 << 20
 
-// Open returns the text of a transcript from an offset on. The offset counts bytes of text, so a plain file is the
+// open returns the text of a transcript from an offset on. The offset counts bytes of text, so a plain file is the
 // only kind in which getting there is free.
-func Open(path string, offset int64) (io.ReadCloser, error) {
+func open(path string, offset int64) (io.ReadCloser, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func Open(path string, offset int64) (io.ReadCloser, error) {
 
 // Head returns the first bytes of the text of a transcript.
 func Head(path string, size int64) ([]byte, error) {
-	file, err := Open(path, 0)
+	file, err := open(path, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 		offset = new(int64)
 	}
 	s.position = offset
-	file, err := Open(path, *offset)
+	file, err := open(path, *offset)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,21 +89,16 @@ func summary(a *insight.Audit) page.Section {
 
 func ranking[K ~string, N int | int64](title string, counts map[K]N, text func(N) string) page.Chart {
 	chart := page.Chart{Title: title}
-	for _, key := range byCount(counts) {
+	for _, key := range insight.Commonest(counts) {
 		chart.Bars = append(chart.Bars, page.Bar{Label: string(key), Value: int64(counts[key]), Text: text(counts[key])})
 	}
 	return chart
 }
 
-// byCount lists the keys from the highest count down.
-func byCount[K ~string, N int | int64](counts map[K]N) []K {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
-}
-
 // mix writes counts as "3 shell, 1 read".
 func mix[K ~string](counts map[K]int) string {
 	var parts []string
-	for _, key := range byCount(counts) {
+	for _, key := range insight.Commonest(counts) {
 		parts = append(parts, fmt.Sprint(counts[key], " ", key))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "none")

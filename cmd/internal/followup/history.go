@@ -99,8 +99,8 @@ func (h *history) addMerged(ctx context.Context, p proposals.Proposal, entry pro
 		if commit == "" {
 			return err
 		}
-		merged := h.base
-		if merged.Tree, err = h.ws.Git.Tree(ctx, commit); err != nil {
+		merged, err := h.ws.At(ctx, h.base, commit)
+		if err != nil {
 			return err
 		}
 		then = autonomy.NewTracer(h.ws.Files(merged)).Trace(entry)
@@ -124,16 +124,7 @@ func (h *history) mergedAs(ctx context.Context, p proposals.Proposal) (string, e
 		head, _ := h.ws.Git.Resolve(ctx, p.Head.Commit) // empty unless an earlier run fetched it
 		return head, nil
 	}
-	return p.Head.Commit, h.fetchHead(ctx, p.Pull)
-}
-
-func (h *history) fetchHead(ctx context.Context, pull github.Pull) error {
-	if _, err := h.ws.Git.Resolve(ctx, pull.Head.Commit); err == nil {
-		return nil
-	}
-	remote, _ := h.ws.Git.BaseRemote()
-	_, err := h.ws.Git.Fetch(ctx, remote, pull.Ref())
-	return err
+	return p.Head.Commit, h.ws.FetchHead(ctx, p.Pull)
 }
 
 // add counts a lesson once in a category, however many pull requests held it: a merge outweighs a closed duplicate.

@@ -74,7 +74,7 @@ func (r *run) judge(ctx context.Context, c *candidate, attempted bool) error {
 }
 
 func (r *run) judgeContent(ctx context.Context, c *candidate) (err error) {
-	if err := r.fetchHead(ctx, c.Pull); err != nil {
+	if err := r.ws.FetchHead(ctx, c.Pull); err != nil {
 		return err
 	}
 	if err := r.ws.Git.Deepen(ctx, r.base.Base, c.Head.Commit); err != nil {
@@ -85,8 +85,8 @@ func (r *run) judgeContent(ctx context.Context, c *candidate) (err error) {
 		return err
 	}
 	slices.Reverse(c.commits)
-	head := r.base
-	if head.Tree, err = r.ws.Git.Tree(ctx, c.Head.Commit); err != nil {
+	head, err := r.ws.At(ctx, r.base, c.Head.Commit)
+	if err != nil {
 		return err
 	}
 	content := autonomy.Content{Marker: c.Marker, Head: c.Head.Commit, Repo: r.ws.Files(head).Cached()}

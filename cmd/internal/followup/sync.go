@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"harness/cmd/internal/proposals"
+	"harness/cmd/internal/state"
 	"harness/cmd/internal/workspace"
 	"harness/gitops"
 	"harness/gitops/github"
@@ -78,7 +79,7 @@ func Sync(ctx context.Context, ws *workspace.Workspace, options Options) (Report
 		return Report{}, err
 	}
 	if !options.DryRun {
-		unlock, err := ws.State.Lock("retro")
+		unlock, err := ws.State.Lock(state.RetroLock)
 		if err != nil {
 			return Report{}, err
 		}

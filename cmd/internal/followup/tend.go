@@ -146,7 +146,7 @@ func (r *run) reasonToRebuild(ctx context.Context, pull openPull, accepted []req
 }
 
 func (r *run) isUpToDate(ctx context.Context, pull github.Pull) (bool, error) {
-	if err := r.fetchHead(ctx, pull); err != nil {
+	if err := r.ws.FetchHead(ctx, pull); err != nil {
 		return false, err
 	}
 	return r.ws.Git.IsAncestor(ctx, r.base.Commit, pull.Head.Commit)

@@ -23,8 +23,8 @@ import (
 	"harness/retro/redact"
 )
 
-// MaxText is the length of the longest claim or note, in characters.
-const MaxText = 1000
+// maxText is the length of the longest claim or note, in characters.
+const maxText = 1000
 
 // Journal is the ledger of the current repository.
 type Journal struct {
@@ -48,8 +48,8 @@ func (j Journal) clean(texts ...*string) error {
 		return err
 	}
 	for _, text := range texts {
-		if len([]rune(*text)) > MaxText {
-			return fmt.Errorf("a text of more than %d characters is not recorded: shorten it", MaxText)
+		if len([]rune(*text)) > maxText {
+			return fmt.Errorf("a text of more than %d characters is not recorded: shorten it", maxText)
 		}
 		*text = retro.OneLine(redactor.Text(*text))
 	}

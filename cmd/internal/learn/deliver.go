@@ -101,16 +101,11 @@ func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, part part)
 
 // plannerOn plans on the head of an open pull request, so that the commits under review stay as they are.
 func (r *run) plannerOn(ctx context.Context, open proposals.Proposal, shown *plan.Planner, lessons []retro.Lesson) (*plan.Planner, error) {
-	remote, _ := r.ws.Git.BaseRemote()
-	base := r.base
-	if _, err := r.ws.Git.Resolve(ctx, open.Head.Commit); err != nil {
-		if _, err := r.ws.Git.Fetch(ctx, remote, fmt.Sprintf("refs/pull/%d/head", open.Number)); err != nil {
-			return nil, err
-		}
+	if err := r.ws.FetchHead(ctx, open.Pull); err != nil {
+		return nil, err
 	}
-	var err error
-	base.Commit = open.Head.Commit
-	if base.Tree, err = r.ws.Git.Tree(ctx, base.Commit); err != nil {
+	base, err := r.ws.At(ctx, r.base, open.Head.Commit)
+	if err != nil {
 		return nil, err
 	}
 	planner, err := r.planner(base, lessons)

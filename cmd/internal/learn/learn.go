@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"harness/cmd/internal/plan"
+	"harness/cmd/internal/state"
 	"harness/cmd/internal/workspace"
 	"harness/lint/autonomy"
 	"harness/retro"
@@ -107,7 +108,7 @@ func start(ctx context.Context, ws *workspace.Workspace, options Options) (*run,
 		if err := ws.State.CheckWritable(); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrUnwritable, err)
 		}
-		unlock, err := ws.State.Lock("retro")
+		unlock, err := ws.State.Lock(state.RetroLock)
 		if err != nil {
 			return nil, err
 		}

@@ -28,8 +28,8 @@ func Detect(root string) []host.Hooked {
 	})
 }
 
-// SkillFile is where init puts an agent's /retro skill.
-func SkillFile(agent host.Hooked) string {
+// skillPath is where init puts an agent's /retro skill.
+func skillPath(agent host.Hooked) string {
 	return path.Join(agent.Profile().SkillDirs[0], "retro", "SKILL.md")
 }
 

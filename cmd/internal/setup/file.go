@@ -135,7 +135,7 @@ func hookPlaces(location gitops.Location, agent host.Hooked, program string) (p 
 }
 
 func skillFile(root string, agent host.Hooked, program string) (*file, error) {
-	return inRepository(root, SkillFile(agent), file{part: skill(program), purpose: "the /retro skill", wanted: program})
+	return inRepository(root, skillPath(agent), file{part: skill(program), purpose: "the /retro skill", wanted: program})
 }
 
 // workflowFile is the workflow that runs harness sync. Its content matters only for writing it.

@@ -88,7 +88,7 @@ func TestEveryAgentIsInstalledOnceAndRemovedWithoutATrace(t *testing.T) {
 		t.Errorf("git status: %s", status)
 	}
 	for _, agent := range registry.Hooked() {
-		if !strings.Contains(read(agent.Hooks().File), "--host") || !strings.Contains(read(SkillFile(agent)), "--print-prompt") {
+		if !strings.Contains(read(agent.Hooks().File), "--host") || !strings.Contains(read(skillPath(agent)), "--print-prompt") {
 			t.Errorf("%s has no hooks or no skill", agent.Profile().Name)
 		}
 	}

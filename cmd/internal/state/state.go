@@ -45,6 +45,9 @@ func (d Dir) CheckWritable() error {
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
+// RetroLock is held by whichever retro or sync is changing the clone's branches and records.
+const RetroLock = "retro"
+
 // Lock waits for the named lock.
 func (d Dir) Lock(name string) (unlock func(), err error) { return ledger.Lock(d.Path(name)) }
 

@@ -37,6 +37,13 @@ func (w *Workspace) base(ctx context.Context, find func(context.Context) (gitops
 	return base, errors.Join(err, base.Tree.Err())
 }
 
+// At returns the base with the files of another commit. The policy stays the base's own.
+func (w *Workspace) At(ctx context.Context, base Base, commit string) (_ Base, err error) {
+	base.Commit = commit
+	base.Tree, err = w.Git.Tree(ctx, commit)
+	return base, err
+}
+
 // Files returns the base as the router sees it. A rule must reach the named hosts, and those for which the
 // repository keeps a file or folder.
 func (w *Workspace) Files(base Base, hosts ...string) route.Repo {

@@ -60,3 +60,13 @@ func (w *Workspace) GitHub(ctx context.Context) (*Hub, error) {
 	w.hub = hub
 	return hub, nil
 }
+
+// FetchHead downloads a pull request's head, unless the clone has it.
+func (w *Workspace) FetchHead(ctx context.Context, pull github.Pull) error {
+	if _, err := w.Git.Resolve(ctx, pull.Head.Commit); err == nil {
+		return nil
+	}
+	remote, _ := w.Git.BaseRemote()
+	_, err := w.Git.Fetch(ctx, remote, pull.Ref())
+	return err
+}

@@ -21,3 +21,5 @@ func (Host) Profile() host.Profile {
 		PersonalInstructions: ".claude/CLAUDE.md",
 	}
 }
+
+func home() string { return host.Home("CLAUDE_CONFIG_DIR", ".claude") }

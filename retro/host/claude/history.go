@@ -49,7 +49,7 @@ func (h Host) Describe(path, _ string) (session.Ref, error) {
 // Discover implements host.Host. Folder names are a lossy form of the working directory, so the rows decide.
 func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
 	var files []string
-	for _, file := range host.Glob(host.Home("CLAUDE_CONFIG_DIR", ".claude"), "projects/*/*.jsonl") {
+	for _, file := range host.Glob(home(), "projects/*/*.jsonl") {
 		if !strings.HasPrefix(filepath.Base(file), "agent-") {
 			files = append(files, file)
 		}

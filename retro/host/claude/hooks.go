@@ -6,7 +6,7 @@ import "harness/retro/host"
 func (Host) Hooks() host.Hooks {
 	return host.Hooks{
 		Program:    "claude",
-		Home:       host.Home("CLAUDE_CONFIG_DIR", ".claude"),
+		Home:       home(),
 		File:       ".claude/settings.local.json",
 		SharedFile: ".claude/settings.json",
 		HomeFile:   "settings.json",

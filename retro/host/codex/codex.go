@@ -18,3 +18,5 @@ func (Host) Profile() host.Profile {
 		PersonalInstructions: ".codex/AGENTS.md",
 	}
 }
+
+func home() string { return host.Home("CODEX_HOME", ".codex") }

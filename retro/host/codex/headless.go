@@ -40,7 +40,7 @@ func withoutServers() string {
 		Servers map[string]struct{} `toml:"mcp_servers"`
 	}
 	// Codex itself reports a configuration that cannot be read.
-	content, _ := os.ReadFile(filepath.Join(host.Home("CODEX_HOME", ".codex"), "config.toml"))
+	content, _ := os.ReadFile(filepath.Join(home(), "config.toml"))
 	_ = toml.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &config)
 	var entries []string
 	for name := range config.Servers {

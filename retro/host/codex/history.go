@@ -72,7 +72,7 @@ func (h Host) Describe(path, _ string) (session.Ref, error) {
 
 // Discover implements host.Host.
 func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
-	files := host.Glob(host.Home("CODEX_HOME", ".codex"), "sessions/*/*/*/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*")
+	files := host.Glob(home(), "sessions/*/*/*/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*")
 	return host.DescribeAll(h, files, filter), nil
 }
 

@@ -6,7 +6,7 @@ import "harness/retro/host"
 func (Host) Hooks() host.Hooks {
 	return host.Hooks{
 		Program:  "codex",
-		Home:     host.Home("CODEX_HOME", ".codex"),
+		Home:     home(),
 		File:     ".codex/hooks.json",
 		HomeFile: "hooks.json",
 		Under:    []string{"hooks"},

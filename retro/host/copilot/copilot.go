@@ -18,3 +18,5 @@ func (Host) Profile() host.Profile {
 		PersonalInstructions: ".copilot/copilot-instructions.md",
 	}
 }
+
+func home() string { return host.Home("COPILOT_HOME", ".copilot") }

@@ -34,7 +34,7 @@ func (h Host) Describe(path, _ string) (session.Ref, error) {
 
 // Discover implements host.Host.
 func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
-	files := host.Glob(host.Home("COPILOT_HOME", ".copilot"), "session-state/*/events.jsonl", "session-state/*.jsonl")
+	files := host.Glob(home(), "session-state/*/events.jsonl", "session-state/*.jsonl")
 	return host.DescribeAll(h, files, filter), nil
 }
 

@@ -6,7 +6,7 @@ import "harness/retro/host"
 func (Host) Hooks() host.Hooks {
 	return host.Hooks{
 		Program:  "copilot",
-		Home:     host.Home("COPILOT_HOME", ".copilot"),
+		Home:     home(),
 		File:     ".github/hooks/harness.json",
 		HomeFile: "hooks/harness.json",
 		Off:      host.Setting{Keys: []string{"disableAllHooks"}, Value: true},

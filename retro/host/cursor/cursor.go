@@ -17,3 +17,5 @@ func (Host) Profile() host.Profile {
 		SkillDirs:    []string{".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"},
 	}
 }
+
+func home() string { return host.Home("CURSOR_CONFIG_DIR", ".cursor") }

@@ -54,7 +54,7 @@ func unslug(dir, name string) string {
 
 // Discover implements host.Host.
 func (h Host) Discover(filter host.Filter) ([]session.Ref, error) {
-	files := host.Glob(host.Home("CURSOR_CONFIG_DIR", ".cursor"), "projects/*/agent-transcripts/*.jsonl", "projects/*/agent-transcripts/*/*.jsonl")
+	files := host.Glob(home(), "projects/*/agent-transcripts/*.jsonl", "projects/*/agent-transcripts/*/*.jsonl")
 	return host.DescribeAll(h, files, filter), nil
 }
 

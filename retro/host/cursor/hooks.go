@@ -11,7 +11,7 @@ import (
 func (Host) Hooks() host.Hooks {
 	return host.Hooks{
 		Program:  "cursor-agent",
-		Home:     host.Home("CURSOR_CONFIG_DIR", ".cursor"),
+		Home:     home(),
 		File:     ".cursor/hooks.json",
 		HomeFile: "hooks.json",
 		Under:    []string{"hooks"},

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"harness/retro/host"
-	"harness/retro/session"
+	"harness/retro/host/parts"
 )
 
 // HeadlessCall implements host.Headless. A title is given to save the request that would make one up.
@@ -37,22 +37,19 @@ func (Host) HeadlessReply(stdout []byte) (host.Completion, error) {
 			}
 			Part struct {
 				Text   string
-				Tokens struct {
-					Input, Output, Reasoning int64
-					Cache                    struct{ Read, Write int64 }
-				}
+				Tokens parts.Tokens
 			}
 		}
 		if json.Unmarshal(line, &event, json.MatchCaseInsensitiveNames(true)) != nil {
 			continue
 		}
-		switch used := event.Part.Tokens; event.Type {
+		switch event.Type {
 		case "error":
 			return reply, errors.New(cmp.Or(event.Error.Data.Message, event.Error.Name))
 		case "text":
 			reply.Text += event.Part.Text
 		case "step_finish":
-			reply.Tokens.Add(session.Tokens{Input: used.Input, Output: used.Output + used.Reasoning, CacheRead: used.Cache.Read, CacheWrite: used.Cache.Write})
+			reply.Tokens.Add(event.Part.Tokens.Counted())
 		}
 	}
 	return reply, nil

@@ -22,16 +22,8 @@ type Message struct {
 	// Summary is true for the summary of a compaction, and an object on the user's messages.
 	Summary jsontext.Value `json:"summary"`
 	Error   failure        `json:"error"`
-	Tokens  struct {
-		Input     int64 `json:"input"`
-		Output    int64 `json:"output"`
-		Reasoning int64 `json:"reasoning"`
-		Cache     struct {
-			Read  int64 `json:"read"`
-			Write int64 `json:"write"`
-		} `json:"cache"`
-	} `json:"tokens"`
-	Model Model `json:"model"`
+	Tokens  Tokens         `json:"tokens"`
+	Model   Model          `json:"model"`
 
 	Synthetic  bool   `json:"synthetic"`
 	Visibility string `json:"visibility"`
@@ -43,6 +35,22 @@ type Message struct {
 	Text    string `json:"text"`
 	Name    string `json:"name"`
 	Content []Part `json:"content"`
+}
+
+// Tokens is what a response cost, as it is stored.
+type Tokens struct {
+	Input     int64 `json:"input"`
+	Output    int64 `json:"output"`
+	Reasoning int64 `json:"reasoning"`
+	Cache     struct {
+		Read  int64 `json:"read"`
+		Write int64 `json:"write"`
+	} `json:"cache"`
+}
+
+// Counted returns the cost with reasoning counted as output.
+func (t Tokens) Counted() session.Tokens {
+	return session.Tokens{Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write}
 }
 
 // Model is the model that a message was sent to.
@@ -126,8 +134,7 @@ func (m *Message) Emit(stream *session.Stream, parts []Part) {
 		if m.Error.Name == "MessageAbortedError" || m.Error.Type == "aborted" {
 			stream.Emit(session.Event{ID: id, Time: at, Kind: session.Interrupt})
 		}
-		t := m.Tokens
-		stream.Spend(id, at, session.Tokens{Input: t.Input, Output: t.Output + t.Reasoning, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write})
+		stream.Spend(id, at, m.Tokens.Counted())
 	}
 }
 
