@@ -184,11 +184,6 @@ func TestCreateRejections(t *testing.T) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
-	w.fake.EditRepo("acme/widgets", func(r *githubtest.Repo) { r.NoDrafts = true })
-	good.Draft = true
-	if pull := must(w.CreatePull(ctx, widgets, good)); pull.Draft {
-		t.Error("a draft where there are none")
-	}
 }
 
 func TestPullsReadOnlyTheNeededPages(t *testing.T) {

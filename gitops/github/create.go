@@ -22,13 +22,11 @@ type NewPull struct {
 	Title, Body string
 	Head        Head
 	Base        string
-	// Draft is dropped where the repository has no drafts.
-	Draft bool
 }
 
 // CreatePull opens a pull request. When the branch has an open one already, it returns that one unchanged.
 func (c *Client) CreatePull(ctx context.Context, repo Name, pull NewPull) (Pull, error) {
-	request := gh.NewPullRequest{Title: &pull.Title, Body: &pull.Body, Base: &pull.Base, Draft: &pull.Draft, Head: new(pull.Head.label(repo))}
+	request := gh.NewPullRequest{Title: &pull.Title, Body: &pull.Body, Base: &pull.Base, Head: new(pull.Head.label(repo))}
 	if fork := pull.Head.Repo; fork != (Name{}) && !fork.Is(repo) {
 		request.HeadRepo, request.MaintainerCanModify = new(fork.String()), new(true)
 	}
@@ -38,8 +36,6 @@ func (c *Client) CreatePull(ctx context.Context, repo Name, pull NewPull) (Pull,
 			return pullOf(created), nil
 		}
 		switch err = failure(err, "open a pull request on %s", repo); {
-		case rejected(err, "Draft pull requests are not supported"):
-			request.Draft = new(false)
 		case rejected(err, "Fork collab"):
 			request.MaintainerCanModify = new(false)
 		case rejected(err, "A pull request already exists"), uncertain(err):

@@ -194,8 +194,6 @@ func (s *Server) createPull(c call, request createPullRequest) reply {
 		return invalid("title", "")
 	case tooLong(pull.Body):
 		return invalid("body", bodyTooLong)
-	case pull.Draft && c.repo.NoDrafts:
-		return refuse(http.StatusUnprocessableEntity, "Draft pull requests are not supported in this repository.")
 	case request.MaintainerCanModify && pull.from.NoMaintainerEdits:
 		return invalid("fork_collab", "fork_collab Fork collab can't be granted by someone without permission")
 	case slices.ContainsFunc(c.repo.pulls, duplicate):

@@ -32,7 +32,6 @@ type Repo struct {
 	Dir           string
 	DefaultBranch string
 	Private       bool
-	NoDrafts      bool
 	// NoMaintainerEdits refuses maintainer_can_modify for pull requests from this fork.
 	NoMaintainerEdits bool
 	// Access is by login. The owner is an admin, and all may read what is not private.
