@@ -24,3 +24,24 @@ func Clip(text string, limit int) string {
 	}
 	return string(line[:limit-1]) + "…"
 }
+
+// Wrap breaks text between words into lines of at most width bytes, which follow a prefix and align below its end.
+func Wrap(prefix, text string, width int) string {
+	lines := []string{prefix}
+	for i, word := range strings.Fields(text) {
+		switch last := &lines[len(lines)-1]; {
+		case i == 0:
+			*last += word
+		case len(*last)+len(" ")+len(word) > width:
+			lines = append(lines, strings.Repeat(" ", len(prefix))+word)
+		default:
+			*last += " " + word
+		}
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), " ")
+}
+
+// SlugWords returns the runs of ASCII letters and digits in text, in lower case, for a branch, job or folder name.
+func SlugWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+}

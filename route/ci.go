@@ -157,6 +157,6 @@ func companionName(glob string) string {
 }
 
 func slug(text string) string {
-	words := regexp.MustCompile(`[a-z0-9]+`).FindAllString(strings.ToLower(text), 3)
-	return strings.Join(words, "-")
+	words := retro.SlugWords(text)
+	return strings.Join(words[:min(len(words), 3)], "-")
 }

@@ -66,6 +66,13 @@ func ruleLine(rule string) string {
 	return line
 }
 
+func withoutFullStop(sentence string) string {
+	if strings.HasSuffix(sentence, "...") {
+		return sentence
+	}
+	return strings.TrimSuffix(sentence, ".")
+}
+
 // lowerFirstWord leaves alone what may be a name.
 func lowerFirstWord(rule string) string {
 	word, rest, _ := strings.Cut(rule, " ")

@@ -119,8 +119,8 @@ func (w *guardWriter) refusal() (reason string, err error) {
 }
 
 func (w *guardWriter) afterEdit() (reason string, err error) {
-	recipe := w.lesson.Recipe
-	task, err := safeTask(Tasks(w.repo), recipe.Value)
+	recipe, tasks := w.lesson.Recipe, Tasks(w.repo)
+	task, err := safeTask(tasks, recipe.Value)
 	if err = cmp.Or(err, guard.ValidateGlobs(recipe.Paths)); err != nil {
 		return "", err
 	}
@@ -128,7 +128,7 @@ func (w *guardWriter) afterEdit() (reason string, err error) {
 		return "", fmt.Errorf("%s runs that already", where)
 	}
 	for i, existing := range w.set.AfterEdit {
-		if other, _ := Tasks(w.repo).Named(existing.Task); !other.Is(task) {
+		if other, _ := tasks.Named(existing.Task); !other.Is(task) {
 			continue
 		}
 		added := slices.DeleteFunc(slices.Clone(recipe.Paths), func(glob string) bool { return slices.Contains(existing.Paths, glob) })
@@ -139,7 +139,7 @@ func (w *guardWriter) afterEdit() (reason string, err error) {
 		return "The task already runs after other edits, so its paths are extended.", err
 	}
 	name := task.Name
-	if first, _ := Tasks(w.repo).Named(name); !first.Is(task) {
+	if first, _ := tasks.Named(name); !first.Is(task) {
 		name = task.Invocation()
 	}
 	w.content, err = edit.YAML.Append(w.content, edit.Path{"after-edit"}, withoutBlanks(edit.Map{

@@ -198,8 +198,7 @@ func stepLines(lesson retro.Lesson) []string {
 // skillSlug keeps the first words that say when to use the skill, because Codex shows its model only the name.
 func skillSlug(title string) string {
 	const maxWords, maxLength = 5, 64
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	words = slices.DeleteFunc(words, func(word string) bool {
+	words := slices.DeleteFunc(retro.SlugWords(title), func(word string) bool {
 		return slices.Contains([]string{"a", "an", "the", "to", "always", "of", "in", "by", "and", "with", "for"}, word)
 	})
 	slug := strings.Join(words[:min(len(words), maxWords)], "-")

@@ -192,10 +192,3 @@ func summaryOf(lesson retro.Lesson) string {
 	}
 	return retro.Clip(summary, 100)
 }
-
-func withoutFullStop(sentence string) string {
-	if strings.HasSuffix(sentence, "...") {
-		return sentence
-	}
-	return strings.TrimSuffix(sentence, ".")
-}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"harness/retro"
 	"harness/retro/redact"
 	"harness/retro/session"
 )
@@ -44,7 +43,7 @@ type Collector struct {
 // NewCollector starts a record. Paths become relative to root, which defaults to the session's folder.
 func NewCollector(ref session.Ref, root string) *Collector {
 	return &Collector{
-		record: Record{Ref: ref, source: retro.FromSession, used: map[string]bool{}},
+		record: Record{Ref: ref, used: map[string]bool{}},
 		root:   strings.TrimRight(cmp.Or(root, ref.Dir), `/\`),
 	}
 }

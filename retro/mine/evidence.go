@@ -28,7 +28,7 @@ type support struct {
 // supportFor finds every moment at which a quote was said. The first quote must be found; the others may add to it.
 func (r *Record) supportFor(quotes []string) (support, error) {
 	quote := quotes[0]
-	if r.source == retro.FromContext && quote != "" {
+	if r.recalled && quote != "" {
 		return support{evidence: []retro.Evidence{r.cite(session.Event{}, quote)}, typed: []string{quote}}, nil
 	}
 	if utf8.RuneCountInString(quote) < 4 {
@@ -130,12 +130,21 @@ func (r *Record) strikeFor(quote string) (support, error) {
 }
 
 func (r *Record) cite(event session.Event, quote string) retro.Evidence {
-	evidence := retro.Evidence{
-		Source: r.source, Host: r.Ref.Host, Session: r.Ref.ID, Event: event.ID, Turn: event.Turn, Time: event.Time,
-		Link: event.Link, Quote: retro.Clip(quote, maxQuoteChars), Verified: event.Kind == session.Human,
-	}
-	if event.Via == session.Review {
-		evidence.Source = retro.FromReview
+	evidence := Cite(r.Ref, event, retro.Clip(quote, maxQuoteChars))
+	if r.recalled {
+		evidence.Source = retro.FromContext
 	}
 	return evidence
+}
+
+// Cite returns an event as evidence. The caller has found the quote in it.
+func Cite(ref session.Ref, event session.Event, quote string) retro.Evidence {
+	source := retro.FromSession
+	if event.Via == session.Review {
+		source = retro.FromReview
+	}
+	return retro.Evidence{
+		Source: source, Host: ref.Host, Session: ref.ID, Event: event.ID, Turn: event.Turn, Time: event.Time,
+		Link: event.Link, Quote: quote, Verified: event.Kind == session.Human,
+	}
 }

@@ -26,7 +26,7 @@ const (
 func Prompts(record *Record, known Known) []string {
 	head := templates.Miner + record.clean(background(record, known)) + "\n# Messages\n"
 	tail := Closing + templates.MinerSchema
-	if record.source == retro.FromContext {
+	if record.recalled {
 		return []string{head + noRecord + tail}
 	}
 	if strikes := record.describeStrikes(); len(strikes) > 0 {

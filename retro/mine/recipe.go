@@ -38,7 +38,7 @@ func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
 	}
 	// A task's command will be run, so each of its steps must stand word for word in the record.
 	// Without a transcript, only the agent says that the person typed it.
-	recipe.Succeeded, recipe.Typed = true, v.record.source != retro.FromContext
+	recipe.Succeeded, recipe.Typed = true, !v.record.recalled
 	for _, step := range steps(recipe.Value) {
 		worked, typed := v.record.used[step], holdsWords(v.ground.typed, fold(step))
 		if !worked && !typed {

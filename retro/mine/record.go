@@ -20,9 +20,10 @@ type Record struct {
 	// Omitted counts the oldest messages of a session too long to keep whole.
 	Omitted int
 
-	source  retro.Source
-	turns   []turn
-	strikes []strike
+	// recalled is true if the session left no transcript, so that a live agent answers from memory.
+	recalled bool
+	turns    []turn
+	strikes  []strike
 	// used holds the paths and commands of the agent's tool calls, and which commands succeeded. It is only
 	// searched, never shown, so it is not redacted.
 	used map[string]bool
@@ -50,7 +51,7 @@ type Edit struct {
 // FromContext returns the record of a session that left no transcript. Its quotes cannot be verified.
 func FromContext(ref session.Ref, redactor *redact.Redactor) *Record {
 	record := NewCollector(ref, "").Record(redactor)
-	record.source = retro.FromContext
+	record.recalled = true
 	return record
 }
 

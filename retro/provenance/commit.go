@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"harness/retro"
 )
@@ -21,11 +20,11 @@ const takesOut = "Takes out the older rule: "
 // Message returns the message of a lesson's commit.
 func (s Style) Message(entry Entry) string {
 	var message strings.Builder
-	fmt.Fprintf(&message, "%s\n\n%s\n\n", s.Title(entry), wrap(commitText(entry.Lesson.Rule)))
+	fmt.Fprintf(&message, "%s\n\n%s\n\n", s.Title(entry), paragraph(entry.Lesson.Rule))
 	if entry.Replaced != "" {
-		fmt.Fprintf(&message, "%s\n\n", wrap(commitText(takesOut+entry.Replaced)))
+		fmt.Fprintf(&message, "%s\n\n", paragraph(takesOut+entry.Replaced))
 	}
-	fmt.Fprintf(&message, "%s\n\n", wrap(commitText(origin(entry.Lesson)+" "+entry.Reason)))
+	fmt.Fprintf(&message, "%s\n\n", paragraph(origin(entry.Lesson)+" "+entry.Reason))
 	fmt.Fprintf(&message, "%s: %s\n%s: %s\n", LessonTrailer, commitText(entry.Lesson.ID), CategoryTrailer, commitText(string(entry.Category)))
 	for _, id := range entry.Lesson.Sessions() {
 		fmt.Fprintf(&message, "%s: %s\n", SessionTrailer, commitText(id))
@@ -52,9 +51,7 @@ func BranchName(template string, entries []Entry, date time.Time) string {
 	if text == "" {
 		text = firstClause(lesson.Rule)
 	}
-	words := strings.FieldsFunc(strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(text)), func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
+	words := retro.SlugWords(strings.NewReplacer("'", "", "’", "").Replace(text))
 	slug := ""
 	for _, word := range words {
 		if len(slug)+len(word) >= 40 {
@@ -101,19 +98,5 @@ func origin(lesson retro.Lesson) string {
 	return text
 }
 
-func wrap(text string) string {
-	var wrapped strings.Builder
-	column := 0
-	for word := range strings.FieldsSeq(text) {
-		if column > 0 && column+1+len(word) > subjectWidth {
-			wrapped.WriteByte('\n')
-			column = 0
-		} else if column > 0 {
-			wrapped.WriteByte(' ')
-			column++
-		}
-		wrapped.WriteString(word)
-		column += len(word)
-	}
-	return wrapped.String()
-}
+// paragraph returns text as a paragraph of a commit message.
+func paragraph(text string) string { return retro.Wrap("", commitText(text), subjectWidth) }

@@ -76,18 +76,9 @@ func printTable(con *console.Console, rows [][]string) {
 	con.Table(indented)
 }
 
-// wrap breaks text into lines that follow a prefix and align below its end.
 func wrap(prefix, text string) string {
 	const width = 100
-	var lines []string
-	line := prefix
-	for word := range strings.FieldsSeq(text) {
-		if len(line) > len(prefix) && len(line)+len(word) > width {
-			lines, line = append(lines, line), strings.Repeat(" ", len(prefix))
-		}
-		line += word + " "
-	}
-	return strings.Join(each(append(lines, line), func(line string) string { return strings.TrimRight(line, " ") }), "\n")
+	return retro.Wrap(prefix, text, width)
 }
 
 func each(texts []string, change func(string) string) []string {

@@ -24,7 +24,7 @@ func MineWith(model classify.Model, ref session.Ref, events []session.Event) []r
 	var tracker classify.Tracker
 	setbacks := 0
 	for _, event := range events {
-		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome != "" && event.Tool.Outcome != session.Succeeded {
+		if event.Kind == session.Interrupt || event.Tool != nil && event.Tool.Outcome.IsSetback() {
 			setbacks++
 		}
 		message, ok := tracker.Observe(event)
@@ -34,7 +34,7 @@ func MineWith(model classify.Model, ref session.Ref, events []session.Event) []r
 		for _, found := range statements(model, message) {
 			lesson := found.lesson()
 			lesson.Cost = setbacks
-			lesson.Evidence = []retro.Evidence{evidence(ref, event, found.quote)}
+			lesson.Evidence = []retro.Evidence{mine.Cite(ref, event, found.quote)}
 			// The prompt of a headless run is a program's template more often than a person's correction.
 			lesson.Tentative = lesson.Tentative || event.Via == session.Scripted && message.First
 			lessons = append(lessons, lesson)
@@ -42,17 +42,6 @@ func MineWith(model classify.Model, ref session.Ref, events []session.Event) []r
 		setbacks = 0
 	}
 	return lessons
-}
-
-func evidence(ref session.Ref, event session.Event, quote string) retro.Evidence {
-	source := retro.FromSession
-	if event.Via == session.Review {
-		source = retro.FromReview
-	}
-	return retro.Evidence{
-		Source: source, Host: ref.Host, Session: ref.ID, Event: event.ID, Turn: event.Turn, Time: event.Time,
-		Link: event.Link, Quote: quote, Verified: true,
-	}
 }
 
 // statement is the part of a message that holds one lesson.
