@@ -11,13 +11,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/rogpeppe/go-internal/testscript"
-)
 
-func init() {
-	scriptCommands["commit"] = commitAll
-	scriptCommands["session"] = writeSession
-	scriptCommands["capture"] = capture
-}
+	"harness/cmd/internal/state"
+)
 
 // commitAll is "commit MESSAGE": it commits the current folder, and first makes it a repository if it is none.
 func commitAll(ts *testscript.TestScript, _ bool, args []string) {
@@ -93,4 +89,22 @@ func writeSession(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.MkdirAll(filepath.Dir(path), 0o700))
 	ts.Check(os.WriteFile(path, content, 0o600))
 	ts.Setenv("TRANSCRIPT", path)
+}
+
+// flood is "flood": it makes every tool of the session in $TRANSCRIPT print 30 KB.
+func flood(ts *testscript.TestScript, _ bool, _ []string) {
+	path := ts.Getenv("TRANSCRIPT")
+	content := strings.ReplaceAll(ts.ReadFile(path), `"content":"output"`, `"content":"`+strings.Repeat("ok cart ", 3750)+`"`)
+	ts.Check(os.WriteFile(path, []byte(content), 0o600))
+}
+
+// ageCandidates is "age DAYS": it makes the current repository's candidates that much older.
+func ageCandidates(ts *testscript.TestScript, _ bool, args []string) {
+	book := state.In(ts.MkAbs(".git")).Ledger()
+	candidates, err := book.Candidates(time.Now())
+	ts.Check(err)
+	for i := range candidates {
+		candidates[i].Time = candidates[i].Time.AddDate(0, 0, -number(ts, args[0]))
+	}
+	ts.Check(book.Remember(candidates...))
 }

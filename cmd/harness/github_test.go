@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -26,22 +27,49 @@ var githubCommands = map[string]func(ts *testscript.TestScript, fake *githubtest
 	"reopen": func(ts *testscript.TestScript, fake *githubtest.Server, args []string) {
 		fake.EditPull(scriptRepo, number(ts, args[0]), func(pull *githubtest.Pull) { pull.State = githubtest.Open })
 	},
+	"comment":  addComment,
+	"comments": listComments,
+	"protect":  protect,
+	"set":      setOnPull,
+	"forge":    forgeMarker,
+	"open": func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // AUTHOR TITLE [BODY]
+		fake.AddPull(scriptRepo, githubtest.Pull{Author: args[0], Title: args[1], Body: strings.Join(args[2:], " ")})
+	},
+	"merge": func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N METHOD
+		fake.Merge(scriptRepo, number(ts, args[0]), args[1])
+	},
+	"check": func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N NAME STATE [status | suite]
+		fake.SetCheck(scriptRepo, number(ts, args[0]), githubtest.Check{Name: args[1], State: args[2], Kind: strings.Join(args[3:], "")})
+	},
+	"revoke": func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // USER
+		fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { delete(repo.Access, args[0]) })
+	},
+	"actions": func(ts *testscript.TestScript, fake *githubtest.Server, _ []string) {
+		const bot = "github-actions[bot]"
+		fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { repo.Access[bot] = githubtest.Write })
+		login(ts, fake, []string{bot})
+	},
+	"clock": func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // OFFSET
+		offset, err := time.ParseDuration(args[0])
+		ts.Check(err)
+		fake.SetClock(func() time.Time { return time.Now().Add(offset) })
+	},
+	"writes": listWrites,
 }
 
 var fakes sync.Map // of each script's *githubtest.Server
 
-func init() {
-	scriptCommands["github"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		if args[0] == "start" {
-			startGitHub(ts)
-			return
-		}
-		fake, started := fakes.Load(ts)
-		if !started || githubCommands[args[0]] == nil {
-			ts.Fatalf("github %s: no such subcommand, or no `github start` before it", args[0])
-		}
-		githubCommands[args[0]](ts, fake.(*githubtest.Server), args[1:])
+// useGitHub is "github SUBCOMMAND...".
+func useGitHub(ts *testscript.TestScript, _ bool, args []string) {
+	if args[0] == "start" {
+		startGitHub(ts)
+		return
 	}
+	fake, started := fakes.Load(ts)
+	if !started || githubCommands[args[0]] == nil {
+		ts.Fatalf("github %s: no such subcommand, or no `github start` before it", args[0])
+	}
+	githubCommands[args[0]](ts, fake.(*githubtest.Server), args[1:])
 }
 
 // startGitHub is "github start": it puts the current repository on a new fake as origin, where the users dev and

@@ -9,11 +9,6 @@ import (
 	"harness/cmd/internal/state"
 )
 
-func init() {
-	scriptCommands["fire"] = fireHook
-	scriptCommands["await"] = await
-}
-
 // fireHook is "fire EVENT ID": it runs harness hook as Claude Code does for the session in $TRANSCRIPT.
 func fireHook(ts *testscript.TestScript, _ bool, args []string) {
 	payload := ts.Getenv("WORK") + "/payload.json"

@@ -13,8 +13,19 @@ import (
 	"harness/cmd/internal/mining"
 )
 
-// scriptCommands are the commands that scripts have besides testscript's own. Each test file adds its own.
-var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){}
+// scriptCommands are the commands that scripts have besides testscript's own.
+var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
+	"age":     ageCandidates,
+	"await":   await,
+	"capture": capture,
+	"commit":  commitAll,
+	"fire":    fireHook,
+	"flood":   flood,
+	"github":  useGitHub,
+	"propose": propose,
+	"push":    pushEdit,
+	"session": writeSession,
+}
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"harness": main}) }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -14,39 +13,6 @@ import (
 	"harness/retro"
 	"harness/retro/provenance"
 )
-
-func init() {
-	scriptCommands["propose"] = propose
-	scriptCommands["push"] = pushEdit
-	githubCommands["comment"] = addComment
-	githubCommands["comments"] = listComments
-	githubCommands["protect"] = protect
-	githubCommands["set"] = setOnPull
-	githubCommands["forge"] = forgeMarker
-	githubCommands["open"] = func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // AUTHOR TITLE [BODY]
-		fake.AddPull(scriptRepo, githubtest.Pull{Author: args[0], Title: args[1], Body: strings.Join(args[2:], " ")})
-	}
-	githubCommands["merge"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N METHOD
-		fake.Merge(scriptRepo, number(ts, args[0]), args[1])
-	}
-	githubCommands["check"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // N NAME STATE [status | suite]
-		fake.SetCheck(scriptRepo, number(ts, args[0]), githubtest.Check{Name: args[1], State: args[2], Kind: strings.Join(args[3:], "")})
-	}
-	githubCommands["revoke"] = func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // USER
-		fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { delete(repo.Access, args[0]) })
-	}
-	githubCommands["actions"] = func(ts *testscript.TestScript, fake *githubtest.Server, _ []string) {
-		const bot = "github-actions[bot]"
-		fake.EditRepo(scriptRepo, func(repo *githubtest.Repo) { repo.Access[bot] = githubtest.Write })
-		login(ts, fake, []string{bot})
-	}
-	githubCommands["clock"] = func(ts *testscript.TestScript, fake *githubtest.Server, args []string) { // OFFSET
-		offset, err := time.ParseDuration(args[0])
-		ts.Check(err)
-		fake.SetClock(func() time.Time { return time.Now().Add(offset) })
-	}
-	githubCommands["writes"] = listWrites
-}
 
 // auditingAgent stands in for a model: it finds the lessons of $LESSONS, and gives the verdicts of $VERDICTS.
 const auditingAgent = `#!/bin/sh
