@@ -11,8 +11,8 @@ import (
 func credentialPatterns() []pattern {
 	const (
 		quoted = `"[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`"
-		// A bare value ends before the punctuation that closes a sentence.
-		value      = `(` + quoted + `|[^\s"'` + "`" + `，。]*[^\s"'.,;:)\\` + "`" + `，。])`
+		// A bare value ends before the punctuation that closes a sentence, a quotation or an HTML element.
+		value      = `(` + quoted + `|(?:[^\s"'<\x60，。”]|<[^\s"'/])*[^\s"'<\x60，。”.,;:)\\])`
 		passwords  = `password|passwd|passphrase|passcode|passwort|contraseña|senha|mot de passe|пароль|密码|密碼|パスワード`
 		passHints  = "pass pwd pw contraseña senha пароль 密码 密碼 パスワード"
 		tokens     = `secret|token|key|credentials?|creds|auth|signature|sig|salt|密钥|令牌`

@@ -4,8 +4,10 @@ package redact
 import (
 	"cmp"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/betterleaks/betterleaks/detect"
 )
@@ -86,6 +88,7 @@ func (r *Redactor) find(text string) []Finding {
 	offset, number := 0, 0
 	for line := range strings.Lines(text) {
 		number++
+		line = withoutColours(line)
 		found := r.scan(line)
 		lower := strings.ToLower(line)
 		for _, p := range r.patterns {
@@ -98,6 +101,16 @@ func (r *Redactor) find(text string) []Finding {
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	return findings
+}
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*[mK]`) })
+
+// withoutColours blanks a terminal's colour codes, whose last letter would run into a key. Offsets stay.
+func withoutColours(line string) string {
+	if !strings.Contains(line, "\x1b") {
+		return line
+	}
+	return colourCode().ReplaceAllStringFunc(line, func(code string) string { return strings.Repeat(" ", len(code)) })
 }
 
 func markFor(kind string) string {

@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -77,5 +78,16 @@ func TestSecretsSaysWhere(t *testing.T) {
 func BenchmarkNew(b *testing.B) {
 	for b.Loop() {
 		load(b)
+	}
+}
+
+func TestColourAndPunctuationHideNoSecret(t *testing.T) {
+	redactor := load(t)
+	for _, around := range []string{"\x1b[1;32m%s\x1b[0m", "(%s)", "Try %s.", "Is it %s? Yes.", "%s, then", "[%s]", "<b>%s</b>", "**%s**", "“%s”"} {
+		for _, plant := range redacttest.Plants() {
+			if clean := redactor.Text(fmt.Sprintf(around, plant.Text)); strings.Contains(clean, plant.Private) {
+				t.Errorf("%s is left in %q", plant.Kind, clean)
+			}
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/betterleaks/betterleaks/config"
 	"github.com/betterleaks/betterleaks/detect"
@@ -50,7 +51,7 @@ func (r *Redactor) scan(line string) []Finding {
 	if !suspect {
 		return nil
 	}
-	for _, leak := range r.scanner.DetectString(line) {
+	for _, leak := range r.scanner.DetectString(setApart(line)) {
 		for from := 0; leak.Secret != ""; {
 			at := strings.Index(line[from:], leak.Secret)
 			if at < 0 {
@@ -61,6 +62,22 @@ func (r *Redactor) scan(line string) []Finding {
 		}
 	}
 	return append(known, random...)
+}
+
+// setApart blanks the punctuation after each long token. The scanner's rules are made for code, where a key ends at a
+// quote or a space, and would miss one that ends a clause.
+func setApart(line string) string {
+	blanked := []byte(line)
+	for start, token := range longTokens(line) {
+		end := start + len(token)
+		mark, size := utf8.DecodeRuneInString(line[end:])
+		// Inside a key or an address, these join its parts.
+		joins := strings.ContainsRune(".:?", mark) && end+size < len(line) && line[end+size] > ' '
+		if !joins && !strings.ContainsRune("\"'`=@&%~\\$#", mark) {
+			copy(blanked[end:], strings.Repeat(" ", size))
+		}
+	}
+	return string(blanked)
 }
 
 // longTokens yields, with its offset, each run of base64 characters that is long enough to be a key.
