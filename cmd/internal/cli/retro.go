@@ -147,7 +147,7 @@ func (c *retroCommand) mine(ctx context.Context, ws *workspace.Workspace, source
 	if c.printPrompt {
 		prompt, err := learn.Prompt(ctx, ws, source)
 		if err == nil {
-			_, err = fmt.Fprint(c.con.Out, prompt)
+			_, err = fmt.Fprint(c.con.Out, console.Plain(prompt))
 		}
 		return err
 	}

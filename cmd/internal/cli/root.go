@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	markStart(root, &started)
 
 	command, err := root.ExecuteContextC(context.Background())
-	switch {
+	switch err = cmp.Or(err, con.Lost); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):

@@ -4,11 +4,13 @@ package console
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +24,8 @@ type Console struct {
 	// Interactive is true if a person can answer questions.
 	Interactive bool
 	colour      bool
+	// Lost is set if a line of the result could not be written, as to a full disk.
+	Lost error
 }
 
 // New wraps the streams.
@@ -53,7 +57,9 @@ const (
 
 // Linef prints one line of the result.
 func (c *Console) Linef(format string, args ...any) {
-	fmt.Fprintln(c.Out, Plain(fmt.Sprintf(format, args...)))
+	if _, err := fmt.Fprintln(c.Out, Plain(fmt.Sprintf(format, args...))); err != nil {
+		c.Lost = err
+	}
 }
 
 // Styledf prints one line of the result, in a style where there is a terminal to show it.
@@ -72,11 +78,21 @@ func (c *Console) Progressf(format string, args ...any) {
 
 // JSON prints the result as JSON.
 func (c *Console) JSON(value any) error {
-	if err := json.MarshalWrite(c.Out, value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true)); err != nil {
+	text, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(c.Out)
-	return err
+	// JSON escapes only the first 32 control characters.
+	for {
+		at := bytes.IndexFunc(text, drivesTerminal)
+		if at < 0 {
+			_, err = fmt.Fprintf(c.Out, "%s\n", text)
+			return err
+		}
+		control, size := utf8.DecodeRune(text[at:])
+		fmt.Fprintf(c.Out, `%s\u%04x`, text[:at], control)
+		text = text[at+size:]
+	}
 }
 
 // Ask returns one line of input, trimmed. The end of input is an error, never a default answer.
@@ -98,9 +114,13 @@ func (c *Console) Confirm(question string) (bool, error) {
 // Plain removes control and text-direction characters, other than line feeds and tabs.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if drivesTerminal(r) {
 			return -1
 		}
 		return r
 	}, text)
+}
+
+func drivesTerminal(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r))
 }
