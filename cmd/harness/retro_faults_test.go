@@ -147,6 +147,13 @@ exit $status
 	}
 }
 
+// addTimeOut adds, with HARNESS_TEST_FAULTS=1, a reply that never comes. Each takes up to a minute: use -parallel.
+func addTimeOut(faults map[string]githubtest.Fault) {
+	if os.Getenv("HARNESS_TEST_FAULTS") == "1" {
+		faults["time-out"] = githubtest.Fault{Hang: true, AfterSuccess: true}
+	}
+}
+
 func TestRetroSurvivesEachFailedGitHubCall(t *testing.T) {
 	gittest.Isolate(t)
 	faults := map[string]githubtest.Fault{
@@ -156,6 +163,7 @@ func TestRetroSurvivesEachFailedGitHubCall(t *testing.T) {
 		// The call takes effect and the run can do nothing more, as if it had been killed.
 		"cut off": {Status: http.StatusUnauthorized, AfterSuccess: true},
 	}
+	addTimeOut(faults)
 	for name, start := range starts {
 		healthy := newRetroWorld(t)
 		start(healthy)
@@ -163,7 +171,7 @@ func TestRetroSurvivesEachFailedGitHubCall(t *testing.T) {
 		healthy.finish()
 		for call, request := range healthy.fake.Requests()[before:] {
 			for kind, fault := range faults {
-				if fault.Skip = call; !request.API && kind != "reply lost" {
+				if fault.Skip = call; !request.API && fault.Status != 0 {
 					continue
 				}
 				t.Run(fmt.Sprint(name, " ", request.Method, request.Path, " ", kind), func(t *testing.T) {

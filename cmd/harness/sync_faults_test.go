@@ -131,6 +131,7 @@ func TestSyncSurvivesFaults(t *testing.T) {
 		"reply lost": {Drop: true, AfterSuccess: true},
 		"killed":     {Hang: true, AfterSuccess: true},
 	}
+	addTimeOut(faults)
 	for name, job := range syncJobs {
 		healthy := newRetroWorld(t)
 		job.start(healthy)
@@ -145,7 +146,7 @@ func TestSyncSurvivesFaults(t *testing.T) {
 					w := newRetroWorld(t)
 					job.start(w)
 					before := len(w.fake.Requests())
-					w.strike(fault, before+call)
+					w.strike(fault, before+call, kind == "killed")
 					if got := w.fake.Requests()[before+call]; got.Method != request.Method || got.Status != fault.Status {
 						t.Errorf("the fault did not strike: %+v", got)
 					}
@@ -161,14 +162,14 @@ func TestSyncSurvivesFaults(t *testing.T) {
 	}
 }
 
-// strike runs a sync under a fault, and kills it if it waits for the request with that index.
-func (w *retroWorld) strike(fault githubtest.Fault, index int) {
+// strike runs a sync under a fault, and can kill it while it waits for the request with that index.
+func (w *retroWorld) strike(fault githubtest.Fault, index int, kill bool) {
 	w.fake.Inject(fault)
 	command := w.syncCommand(w.clone, "dev")
 	if err := command.Start(); err != nil {
 		w.t.Fatal(err)
 	}
-	if fault.Hang {
+	if kill {
 		for deadline := time.Now().Add(time.Minute); len(w.fake.Requests()) <= index && time.Now().Before(deadline); {
 			time.Sleep(5 * time.Millisecond)
 		}
