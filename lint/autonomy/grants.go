@@ -57,6 +57,13 @@ func Load(files fs.FS) (Grants, error) {
 }
 
 func parse(content []byte) (Grants, error) {
+	// The version comes first, since a newer format may have members that this one lacks.
+	var header struct {
+		Version int `json:"version"`
+	}
+	if json.Unmarshal(content, &header) == nil && header.Version > version {
+		return nil, errors.New("it was written by a newer harness; upgrade harness")
+	}
 	var file struct {
 		Version int `json:"version"`
 		// A pointer, so that null does not read as a grant.
@@ -64,8 +71,6 @@ func parse(content []byte) (Grants, error) {
 	}
 	err := json.Unmarshal(content, &file, json.RejectUnknownMembers(true))
 	switch syntax, malformed := errors.AsType[*jsontext.SyntacticError](err); {
-	case file.Version > version:
-		return nil, errors.New("it was written by a newer harness; upgrade harness")
 	case malformed:
 		return nil, fmt.Errorf("line %d: %w; correct it, or delete the file", 1+bytes.Count(content[:syntax.ByteOffset], []byte("\n")), syntax.Err)
 	case err != nil:

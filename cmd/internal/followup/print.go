@@ -78,7 +78,7 @@ func (s Status) row(standing autonomy.Standing) []string {
 		rate = percent(standing.Rate())
 	}
 	if standing.Stage != autonomy.Manual {
-		progress = fmt.Sprintf("%s %d/%d", console.Bar(standing.Progress, s.Bar.MinDecided), standing.Progress, s.Bar.MinDecided)
+		progress = fmt.Sprintf("%s %d/%d", console.Bar(standing.Progress, s.Bar.MinDecided), min(standing.Progress, s.Bar.MinDecided), s.Bar.MinDecided)
 	}
 	if standing.Reason != "" {
 		stage += ": " + standing.Reason

@@ -40,7 +40,11 @@ func Run(ctx context.Context, con *console.Console, options Options) error {
 	}
 	defer repo.Close()
 	dir := state.In(repo.CommonDir)
-	recorded, _ := dir.Consent() // one that cannot be read grants nothing, and init is how to give it anew
+	recorded, err := dir.Consent()
+	// A damaged one grants nothing, and init is how to give it anew.
+	if err != nil && !state.IsDamaged(err) {
+		return err
+	}
 	consent := options.consent(recorded)
 	plan, err := options.plan(ctx, repo, recorded)
 	if err != nil {
