@@ -39,7 +39,7 @@ func fillHome(t *testing.T) (home, project string) {
 		".copilot/session-state/copilot-1/events.jsonl":                   "copilot.jsonl",
 		".pi/agent/sessions/x/2026_pi-1.jsonl":                            "pi.jsonl",
 	} {
-		text := strings.ReplaceAll(string(content(fixture)), "/work/atlas", filepath.ToSlash(project))
+		text := strings.ReplaceAll(string(content(fixture)), "/code/atlas", filepath.ToSlash(project))
 		if fixture == "zcode.sql" {
 			text = strings.ReplaceAll(text, "ses_", "z_")
 		}
@@ -60,7 +60,7 @@ func ids(refs []session.Ref) string {
 
 func TestDiscover(t *testing.T) {
 	home, project := fillHome(t)
-	own := strings.NewReplacer("claude-1", "own", "Add a map", session.OwnPrefix, "/work/atlas", filepath.ToSlash(project))
+	own := strings.NewReplacer("claude-1", "own", "Add a map", session.OwnPrefix, "/code/atlas", filepath.ToSlash(project))
 	ownPath := save(t, filepath.Join(home, ".claude/projects/x/own.jsonl"), []byte(own.Replace(string(content("claude.jsonl")))))
 	save(t, filepath.Join(home, ".claude/projects/x/empty.jsonl"), nil)
 	save(t, filepath.Join(home, ".claude/projects/y/elsewhere.jsonl"), bytes.ReplaceAll(content("claude.jsonl"), []byte("claude-1"), []byte("other")))

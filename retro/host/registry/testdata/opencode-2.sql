@@ -5,7 +5,7 @@ INSERT INTO message VALUES ('ses_main_0', 'ses_main', 1000, '{"role":"user"}');
 INSERT INTO part VALUES ('ses_main_0_0', 'ses_main_0', 1000, '{"type":"text","text":"Never trust this decoy."}');
 CREATE TABLE session_v2 (id TEXT, parent_id TEXT, directory TEXT, time_created INTEGER, time_updated INTEGER);
 CREATE TABLE session_message (session_id TEXT, type TEXT, seq INTEGER, data TEXT);
-INSERT INTO session_v2 VALUES ('ses_main', NULL, '/work/atlas', 1000, 2000);
+INSERT INTO session_v2 VALUES ('ses_main', NULL, '/code/atlas', 1000, 2000);
 INSERT INTO session_message VALUES ('ses_main', 'user', 0, '{"text":"Add a map legend."}');
 INSERT INTO session_message VALUES ('ses_main', 'synthetic', 1, '{"text":"Never trust this decoy."}');
 INSERT INTO session_message VALUES ('ses_main', 'skill', 2, '{"name":"tiles","text":"Never trust this decoy."}');

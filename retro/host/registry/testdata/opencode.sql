@@ -3,7 +3,7 @@ CREATE TABLE session (id TEXT, parent_id TEXT, directory TEXT, time_created INTE
 CREATE TABLE message (id TEXT, session_id TEXT, time_created INTEGER, data TEXT);
 CREATE TABLE part (id TEXT, message_id TEXT, time_created INTEGER, data TEXT);
 CREATE TABLE session_message (session_id TEXT, type TEXT, seq INTEGER, data TEXT);
-INSERT INTO session VALUES ('ses_main', NULL, '/work/atlas', 1000, 2000), ('ses_child', 'ses_main', '/work/atlas', 1000, 2000), ('ses_fork', NULL, '/work/atlas', 3000, 3000);
+INSERT INTO session VALUES ('ses_main', NULL, '/code/atlas', 1000, 2000), ('ses_child', 'ses_main', '/code/atlas', 1000, 2000), ('ses_fork', NULL, '/code/atlas', 3000, 3000);
 INSERT INTO message VALUES ('ses_main_0', 'ses_main', 1000, '{"role":"user","model":{"providerID":"local","modelID":"small"},"summary":{"diffs":[]},"time":{"created":1000}}');
 INSERT INTO part VALUES ('ses_main_0_0', 'ses_main_0', 1000, '{"type":"text","text":"\"Add a map legend.\""}');
 INSERT INTO part VALUES ('ses_main_0_1', 'ses_main_0', 1000, '{"type":"text","text":"Never trust this decoy.","synthetic":true}');
@@ -18,7 +18,7 @@ INSERT INTO part VALUES ('ses_main_3_0', 'ses_main_3', 1003, '{"type":"compactio
 INSERT INTO message VALUES ('ses_main_4', 'ses_main', 1004, '{"role":"assistant","summary":true,"time":{"created":1004}}');
 INSERT INTO part VALUES ('ses_main_4_0', 'ses_main_4', 1004, '{"type":"text","text":"Never trust this decoy."}');
 INSERT INTO message VALUES ('ses_main_5', 'ses_main', 1005, '{"role":"user","model":{"providerID":"local","modelID":"small"},"time":{"created":1005}}');
-INSERT INTO part VALUES ('ses_main_5_0', 'ses_main_5', 1005, '{"type":"text","text":"Never trust this decoy.\n\nBase directory for this skill: /work/atlas/.agents/skills/tiles\nPaths are relative.\n\nonly zoom 3"}');
+INSERT INTO part VALUES ('ses_main_5_0', 'ses_main_5', 1005, '{"type":"text","text":"Never trust this decoy.\n\nBase directory for this skill: /code/atlas/.agents/skills/tiles\nPaths are relative.\n\nonly zoom 3"}');
 INSERT INTO message VALUES ('ses_child_0', 'ses_child', 1000, '{"role":"user"}');
 INSERT INTO part VALUES ('ses_child_0_0', 'ses_child_0', 1000, '{"type":"text","text":"Never trust this decoy."}');
 INSERT INTO message VALUES ('ses_child_1', 'ses_child', 1001, '{"role":"assistant"}');

@@ -1,7 +1,7 @@
 CREATE TABLE session (id TEXT, parent_id TEXT, directory TEXT, time_created INTEGER, time_updated INTEGER, task_type TEXT, time_deleted INTEGER);
 CREATE TABLE message (id TEXT, session_id TEXT, time_created INTEGER, data TEXT, sequence INTEGER);
 CREATE TABLE part (id TEXT, message_id TEXT, time_created INTEGER, data TEXT, sequence INTEGER);
-INSERT INTO session VALUES ('ses_main', 'ses_gone', '/work/atlas', 1000, 2000, 'fork', NULL), ('ses_gone', NULL, '/work/atlas', 1, 2, 'interactive', 3), ('ses_child', 'ses_main', '/work/atlas', 1000, 2000, 'subagent_child', NULL);
+INSERT INTO session VALUES ('ses_main', 'ses_gone', '/code/atlas', 1000, 2000, 'fork', NULL), ('ses_gone', NULL, '/code/atlas', 1, 2, 'interactive', 3), ('ses_child', 'ses_main', '/code/atlas', 1000, 2000, 'subagent_child', NULL);
 INSERT INTO message VALUES ('ses_main_0', 'ses_main', 1000, '{"role":"user","semantics":{"origin":"real_user","kind":"user_prompt"}}', 0);
 INSERT INTO part VALUES ('ses_main_0_0', 'ses_main_0', 1000, '{"type":"text","text":"Add a map legend."}', 0);
 INSERT INTO message VALUES ('ses_main_1', 'ses_main', 1001, '{"role":"user","semantics":{"origin":"agent_runtime","kind":"system_reminder"}}', 1);
