@@ -91,9 +91,11 @@ func (s survey) isClaimed(doc *route.Document, name string, isSkill bool) bool {
 	name = strings.TrimPrefix(name, "./")
 	anchor, _, _ := strings.Cut(name, "/")
 	switch isFolder := strings.HasSuffix(name, "/"); {
+	case isSkill && isFolder:
+		return false
 	case isSkill:
-		return !isFolder && s.repo.Exists(path.Join(path.Dir(doc.Path), path.Dir(name))) ||
-			!isFolder && strings.Count(name, "/") > 1 && !strings.HasPrefix(name, ".") && s.repo.Exists(path.Dir(name))
+		return s.repo.Exists(path.Join(path.Dir(doc.Path), path.Dir(name))) ||
+			strings.Count(name, "/") > 1 && !strings.HasPrefix(name, ".") && s.repo.Exists(path.Dir(name))
 	case !isFolder && slices.Contains([]string{"docs", "scripts", "src"}, anchor):
 		return true
 	}

@@ -1,7 +1,9 @@
 package insight
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"harness/retro"
@@ -76,7 +78,7 @@ type Proposal struct {
 
 // IsBrief reports whether the proposal is work to hand to someone: a wire-in, or something new.
 func (p Proposal) IsBrief() bool {
-	return among(string(p.Type), "wire-in", "skill", "agent", "hook", "automation", "template", "task")
+	return slices.Contains([]Type{WireIn, NewSkill, NewAgent, NewHook, NewAutomation, NewTemplate, NewTask}, p.Type)
 }
 
 // number gives the proposals their ids, and the defaults for what is not known of them.
@@ -84,11 +86,7 @@ func number(prefix string, proposals []Proposal) []Proposal {
 	for i := range proposals {
 		p := &proposals[i]
 		p.ID = fmt.Sprint(prefix, i+1)
-		for field, fallback := range map[*string]string{&p.Verdict: NotReviewed, &p.Impact: Unmeasured, &p.Owner: Maintainers} {
-			if *field == "" {
-				*field = fallback
-			}
-		}
+		p.Verdict, p.Impact, p.Owner = cmp.Or(p.Verdict, NotReviewed), cmp.Or(p.Impact, Unmeasured), cmp.Or(p.Owner, Maintainers)
 	}
 	return proposals
 }

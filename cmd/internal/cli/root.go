@@ -97,29 +97,6 @@ func addBuiltins(root *cobra.Command) {
 	}
 }
 
-// offer makes the shell complete a flag with these values.
-func offer(command *cobra.Command, flag string, values ...string) {
-	// It fails only for a flag that does not exist.
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// oneArg is cobra.ExactArgs(1), with a message that says what is wanted.
-func oneArg(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return errors.New("give " + what)
-		}
-		return nil
-	}
-}
-
-// someWords is cobra.MinimumNArgs(1), with a message that says what is wanted.
-func someWords(what string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		return oneArg(what)(command, args[:min(len(args), 1)])
-	}
-}
-
 // markStart notes when a command's own code begins: any error before that is cobra's, and so is wrong usage.
 func markStart(command *cobra.Command, started *bool) {
 	if run := command.RunE; run != nil {

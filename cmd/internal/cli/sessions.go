@@ -13,14 +13,6 @@ import (
 	"harness/retro/session"
 )
 
-// sessionFlags adds the flags that name a session.
-func sessionFlags(command *cobra.Command) *sessions.Choice {
-	var choice sessions.Choice
-	command.Flags().StringVar(&choice.Transcript, "transcript", "", "read the session in this `file`, whichever agent wrote it")
-	command.Flags().StringVar(&choice.ID, "session", "", "read the session with this `id`; its start is enough")
-	return &choice
-}
-
 func newSessionsCommand(con *console.Console) *cobra.Command {
 	var all, asJSON bool
 	command := &cobra.Command{

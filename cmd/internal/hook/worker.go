@@ -91,7 +91,7 @@ func (w worker) retro(ctx context.Context, taken watch) (string, error) {
 		} else if wanted, err := taken.wantsRetro(ws.State, ref); !wanted {
 			return "", err
 		}
-		result, err := learn.Session(ctx, ws, ref, options)
+		result, err := learn.From(ctx, ws, learn.Transcript(ref), options)
 		if err == nil {
 			err = unfinished(ws.State, ref, result)
 		}

@@ -14,11 +14,6 @@ import (
 	"harness/retro/session"
 )
 
-// Session runs the retro of one session.
-func Session(ctx context.Context, ws *workspace.Workspace, ref session.Ref, options Options) (Result, error) {
-	return From(ctx, ws, Transcript(ref), options)
-}
-
 // From runs the retro of one source.
 func From(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (Result, error) {
 	r, record, err := startOn(ctx, ws, source, options)

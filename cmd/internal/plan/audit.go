@@ -55,7 +55,7 @@ func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan) (P
 func WrittenRules(repo route.Repo, dirs ...string) []mine.Rule {
 	var rules []mine.Rule
 	for _, rule := range route.Rules(repo, dirs...) {
-		rules = append(rules, mine.Rule{Place: rule.Place.String(), Heading: rule.Heading, Text: rule.Text})
+		rules = append(rules, mine.Rule{Place: rule.String(), Heading: rule.Heading, Text: rule.Text})
 	}
 	return rules
 }
