@@ -14,17 +14,38 @@ import (
 
 // Block is a piece of a message, in the shape of Anthropic's API that several hosts store.
 type Block struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
+	Type, Text string
 
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	Input     *Input `json:"input"`
-	Arguments *Input `json:"arguments"`
+	ID, Name string
+	Input    *Input
 
-	CallID  string         `json:"tool_use_id"`
-	Output  session.Output `json:"content"`
-	IsError bool           `json:"is_error"`
+	CallID  string
+	Output  session.Output
+	IsError bool
+}
+
+// Field implements session.Object.
+func (b *Block) Field(name []byte) any {
+	switch string(name) {
+	case "type":
+		return &b.Type
+	case "text":
+		return &b.Text
+	case "id":
+		return &b.ID
+	case "name":
+		return &b.Name
+	case "input", "arguments":
+		b.Input = new(Input)
+		return b.Input
+	case "tool_use_id":
+		return &b.CallID
+	case "content":
+		return &b.Output
+	case "is_error":
+		return &b.IsError
+	}
+	return nil
 }
 
 // Blocks is a message's content, of which a plain string is one text block.
@@ -32,11 +53,15 @@ type Blocks []Block
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (b *Blocks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if dec.PeekKind() != '"' {
-		return json.UnmarshalDecode(dec, (*[]Block)(b))
+	*b = (*b)[:0]
+	if dec.PeekKind() == '"' {
+		*b = append(*b, Block{Type: "text"})
+		return json.UnmarshalDecode(dec, &(*b)[0].Text)
 	}
-	*b = Blocks{{Type: "text"}}
-	return json.UnmarshalDecode(dec, &(*b)[0].Text)
+	return session.DecodeList(dec, func() error {
+		*b = append(*b, Block{})
+		return session.DecodeObject(dec, &(*b)[len(*b)-1])
+	})
 }
 
 // Text joins the text blocks.
@@ -58,7 +83,7 @@ func (b Blocks) join(keep func(string) string) string {
 // Emit emits the replies and tool calls of an assistant's message.
 func (b Blocks) Emit(stream *session.Stream, id string, at time.Time) {
 	for n, block := range b {
-		if input := cmp.Or(block.Input, block.Arguments); input != nil {
+		if input := block.Input; input != nil {
 			Call(stream, BlockID(id, n), at, input.Tool(cmp.Or(block.ID, BlockID(id, n)), block.Name), input)
 		} else if block.Type == "text" {
 			stream.Reply(BlockID(id, n), at, block.Text)

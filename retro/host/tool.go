@@ -3,10 +3,10 @@ package host
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"harness/retro/session"
@@ -18,49 +18,57 @@ const CallKinds = session.ToolCall | session.ToolResult | session.Subagent | ses
 // Input is a tool's arguments, under the names that the hosts' tools use. Tools from elsewhere reuse those names
 // for other types, so no member insists on one.
 type Input struct {
-	Command      jsontext.Value `json:"command"`
-	Cmd          session.Text   `json:"cmd"`
-	FilePath     session.Text   `json:"file_path"`
-	FilePathJS   session.Text   `json:"filePath"`
-	Path         session.Text   `json:"path"`
-	NotebookPath session.Text   `json:"notebook_path"`
-	AbsolutePath session.Text   `json:"absolute_path"`
-	Offset       jsontext.Value `json:"offset"`
-	Limit        jsontext.Value `json:"limit"`
-	StartLine    jsontext.Value `json:"start_line"`
-	ViewRange    jsontext.Value `json:"view_range"`
-	Patch        session.Text   `json:"patchText"`
-	Skill        session.Text   `json:"skill"`
-	Name         session.Text   `json:"name"`
-	Description  session.Text   `json:"description"`
-	Message      session.Text   `json:"message"`
-	Objective    session.Text   `json:"objective"`
-	Prompt       session.Text   `json:"prompt"`
-	Edits        jsontext.Value `json:"edits"`
-	Questions    jsontext.Value `json:"questions"`
-	newText
+	Command, Questions      jsontext.Value
+	Cmd, Patch, Skill, Name session.Text
+
+	// Of the members that mean the same, the first in each of these lists counts.
+	paths [5]session.Text
+	tasks [4]session.Text
+
+	ranged bool
+	// The new text stays undecoded until the file is known to be Markdown.
+	newText, edits jsontext.Value
 }
 
-// newText stays undecoded until the file is known to be Markdown.
-type newText struct {
-	Content     jsontext.Value `json:"content"`
-	Contents    jsontext.Value `json:"contents"`
-	FileText    jsontext.Value `json:"file_text"`
-	NewString   jsontext.Value `json:"new_string"`
-	NewStringJS jsontext.Value `json:"newString"`
-	NewStr      jsontext.Value `json:"new_str"`
-	NewText     jsontext.Value `json:"newText"`
+// Field implements session.Object.
+func (in *Input) Field(name []byte) any {
+	switch string(name) {
+	case "command":
+		return &in.Command
+	case "questions":
+		return &in.Questions
+	case "cmd":
+		return &in.Cmd
+	case "patchText":
+		return &in.Patch
+	case "skill":
+		return &in.Skill
+	case "name":
+		return &in.Name
+	case "edits":
+		return &in.edits
+	case "content", "contents", "file_text", "new_string", "newString", "new_str", "newText":
+		return &in.newText
+	case "offset", "limit", "start_line", "view_range":
+		in.ranged = true
+	}
+	if n := slices.Index([]string{"file_path", "filePath", "path", "notebook_path", "absolute_path"}, string(name)); n >= 0 {
+		return &in.paths[n]
+	}
+	if n := slices.Index([]string{"description", "message", "objective", "prompt"}, string(name)); n >= 0 {
+		return &in.tasks[n]
+	}
+	return nil
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom. Arguments that are no object are a patch, or an object as text.
 func (in *Input) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	type members Input
 	if dec.PeekKind() == '{' {
-		return json.UnmarshalDecode(dec, (*members)(in))
+		return session.DecodeObject(dec, in)
 	}
 	var text session.Text
-	err := json.UnmarshalDecode(dec, &text)
-	if session.Decode([]byte(text), (*members)(in)) != nil {
+	err := text.UnmarshalJSONFrom(dec)
+	if object := jsontext.Value(text); object.Kind() != '{' || session.Decode(object, in) != nil {
 		*in = Input{Patch: text}
 	}
 	return err
@@ -69,14 +77,14 @@ func (in *Input) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // Tool describes a call with these arguments.
 func (in *Input) Tool(callID, name string) session.Tool {
 	tool := session.Tool{CallID: callID, Name: name, Verb: verbOf(name)}
-	if file := cmp.Or(in.FilePath, in.FilePathJS, in.Path, in.NotebookPath, in.AbsolutePath); file != "" {
+	if file := cmp.Or(in.paths[:]...); file != "" {
 		tool.Paths = []string{string(file)}
 	}
 	switch tool.Verb {
 	case session.Shell:
 		tool.Command = cmp.Or(string(in.Cmd), CommandLine(in.Command))
 	case session.Read:
-		tool.Ranged = len(in.Offset)+len(in.Limit)+len(in.StartLine)+len(in.ViewRange) > 0
+		tool.Ranged = in.ranged
 	case session.Edit:
 		if in.Patch != "" {
 			tool.Paths, tool.Written = ReadPatch(string(in.Patch))
@@ -88,15 +96,12 @@ func (in *Input) Tool(callID, name string) session.Tool {
 }
 
 func (in *Input) written() string {
-	var edits []newText
-	_ = session.Decode(in.Edits, &edits) // most edits are not lists
+	var edits []Input
+	_ = session.Decode(in.edits, &edits) // most edits are not lists
 	var texts []string
-	for _, e := range append(edits, in.newText) {
-		for _, value := range []jsontext.Value{e.Content, e.Contents, e.FileText, e.NewString, e.NewStringJS, e.NewStr, e.NewText} {
-			var text string
-			if len(value) > 0 && session.Decode(value, &text) == nil {
-				texts = append(texts, text)
-			}
+	for _, edit := range append(edits, *in) {
+		if edit.newText.Kind() == '"' {
+			texts = append(texts, session.Unquote(edit.newText))
 		}
 	}
 	return strings.Join(texts, "\n")
@@ -107,7 +112,7 @@ func Call(stream *session.Stream, id string, at time.Time, tool session.Tool, in
 	stream.Call(id, at, tool)
 	switch tool.Verb {
 	case session.Delegate:
-		task := session.Abridge(cmp.Or(in.Description, in.Message, in.Objective, in.Prompt)).Ends
+		task := session.Abridge(cmp.Or(in.tasks[:]...)).Ends
 		stream.Emit(session.Event{ID: id, Time: at, Kind: session.Subagent, Text: task})
 	case session.Read:
 		for _, file := range tool.Paths {
@@ -148,13 +153,11 @@ func verbOf(name string) session.Verb {
 
 // CommandLine returns a command that is given as a line or as arguments, without the shell that runs it.
 func CommandLine(command jsontext.Value) string {
-	var words []string
 	if command.Kind() != '[' {
-		var line session.Text
-		_ = session.Decode(command, &line) // a call without a command is still a call
-		return string(line)
+		return session.Unquote(command)
 	}
-	_ = session.Decode(command, &words)
+	var words []string
+	_ = session.Decode(command, &words) // a call without a command is still a call
 	if n := len(words); n >= 3 && (words[n-2] == "-lc" || words[n-2] == "-c" || words[n-2] == "-Command") {
 		return words[n-1]
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,49 +18,6 @@ var lenient = sync.OnceValue(func() json.Options {
 
 // Decode decodes a whole record.
 func Decode(record []byte, into any) error { return json.Unmarshal(record, into, lenient()) }
-
-// Enough is what the callback of Members returns to leave the rest of a record unread.
-type Enough struct{}
-
-// Enter is what the callback of Members returns to go on inside an object, and leave what follows it unread.
-type Enter struct{}
-
-type decoder struct {
-	jsontext.Decoder
-	input bytes.Buffer
-}
-
-// Members decodes a record one member at a time. For each name, field returns where to put the value, nil to pass
-// over it, Enter or Enough. Most of a transcript's bytes come after the members that matter, so this is what makes a
-// read fast; with members in another order it is only slower.
-func (s *Stream) Members(record []byte, field func(name []byte) any) error {
-	s.decoder.input = *bytes.NewBuffer(record) // from this type of reader, the decoder does not copy
-	dec := &s.decoder.Decoder
-	dec.Reset(&s.decoder.input, lenient())
-	_, err := dec.ReadToken()
-	for err == nil && dec.PeekKind() != '}' {
-		var name jsontext.Value
-		if name, err = dec.ReadValue(); err != nil || name.Kind() != '"' {
-			break
-		}
-		switch into := field(name[1 : len(name)-1]).(type) {
-		case Enough:
-			return nil
-		case Enter:
-			if dec.PeekKind() != '{' {
-				return nil
-			}
-			_, err = dec.ReadToken()
-		case nil:
-			_, err = dec.ReadValue()
-		case json.UnmarshalerFrom: // saves the look-up by reflection
-			err = into.UnmarshalJSONFrom(dec)
-		default:
-			err = json.UnmarshalDecode(dec, into)
-		}
-	}
-	return err
-}
 
 // Mentions reports whether a record holds any of the fragments, which is a cheap way to rule out decoding it. The
 // search is fastest for a fragment that starts with a rare letter.
@@ -83,6 +41,18 @@ func MentionsKey(record []byte, fragment string) bool {
 	return false
 }
 
+// Unquote returns the text of a JSON string that a decoder has read, and nothing for any other value.
+func Unquote(value jsontext.Value) string {
+	if len(value) < len(`""`) || value[0] != '"' {
+		return ""
+	}
+	if text := value[1 : len(value)-1]; bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text) {
+		return string(text)
+	}
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, 3*keptEnd), value) // invalid UTF-8 is replaced
+	return string(text)
+}
+
 // Text is text in the shapes that hosts give it: a string, an object with a member "text", or a list of either, which
 // is joined by line. Any other value is empty.
 type Text string
@@ -91,8 +61,8 @@ type Text string
 func (t *Text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	switch dec.PeekKind() {
 	case '"':
-		token, err := dec.ReadToken()
-		*t = Text(token.String())
+		quoted, err := dec.ReadValue()
+		*t = Text(Unquote(quoted))
 		return err
 	case '{':
 		var block struct {

@@ -36,20 +36,16 @@ func Abridge[T ~string](text T) Output {
 // abridgeJSON is Abridge for a JSON string. It leaves the middle of a long one undecoded: no escape holds a space, so
 // the string can be cut at one.
 func abridgeJSON(quoted jsontext.Value) Output {
-	unquote := func(quoted []byte) string {
-		text, _ := jsontext.AppendUnquote(make([]byte, 0, 3*keptEnd), quoted) // invalid UTF-8 is replaced
-		return string(text)
-	}
 	if len(quoted) > 3*keptEnd {
 		head, tail := quoted[:keptEnd], quoted[len(quoted)-keptEnd:]
 		if end, start := bytes.LastIndexByte(head, ' '), bytes.IndexByte(tail, ' '); end > keptEnd/2 && start >= 0 && start < keptEnd/2 {
 			return Output{
-				Ends:  unquote(slices.Concat(head[:end], []byte(`\n…`), tail[start:])),
+				Ends:  Unquote(slices.Concat(head[:end], []byte(`\n…`), tail[start:])),
 				Bytes: len(quoted) - len(`""`) - bytes.Count(quoted, []byte(`\`)),
 			}
 		}
 	}
-	return Abridge(unquote(quoted))
+	return Abridge(Unquote(quoted))
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"harness/retro/host"
-	"harness/retro/session"
 )
 
 // HeadlessCall implements host.Headless. Unlike --bare, --safe-mode keeps a subscription's login.
@@ -32,7 +31,7 @@ func (Host) HeadlessReply(stdout []byte) (host.Completion, error) {
 	if err := json.Unmarshal(stdout, &result, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return host.Completion{}, fmt.Errorf("read its output: %w", err)
 	}
-	reply := host.Completion{Text: result.Text, Tokens: session.Tokens(result.Usage)}
+	reply := host.Completion{Text: result.Text, Tokens: result.Usage.Tokens}
 	if result.IsError {
 		return reply, errors.New(cmp.Or(result.Text, result.Subtype))
 	}

@@ -18,11 +18,20 @@ const (
 	inRepeatedRow
 )
 
+// isProgress recognises a progress row in the form that the host writes; in another form, it is found by decoding.
+func isProgress(record []byte) bool {
+	outerMembers, _, _ := bytes.Cut(record[1:], []byte("{"))
+	return bytes.HasSuffix(outerMembers, []byte(`"type":"progress","data":`))
+}
+
+// repeatsSubagent is false for most progress rows, which tell only of hooks and running commands.
+func repeatsSubagent(record []byte) bool { return session.Mentions(record, `gent_progress"`) }
+
 // fieldOrProgress is row.field for a read that wants the subagents' rows out of progress rows.
 func (r *row) fieldOrProgress(name []byte) any {
 	switch {
 	case r.depth == outermost && string(name) == "data":
-		if !session.Mentions(r.record, `gent_progress"`) { // most tell only of hooks and running commands
+		if !repeatsSubagent(r.record) {
 			return session.Enough{}
 		}
 		r.depth = inData

@@ -48,6 +48,9 @@ const (
 
 // needed rules out, without decoding, nearly all rows that hold neither the person's words nor anything asked for.
 func (r *reader) needed(record []byte) bool {
+	if isProgress(record) && (r.subagents == nil || !repeatsSubagent(record)) {
+		return false
+	}
 	if r.Wants(session.ToolResult) {
 		return true
 	}
@@ -61,7 +64,7 @@ func (r *reader) parse(record []byte) error {
 	if !r.needed(record) {
 		return nil
 	}
-	r.row = row{record: record}
+	r.row = row{record: record, message: message{Content: r.row.message.Content[:0]}}
 	row := &r.row
 	err := r.Members(record, func(name []byte) any {
 		if row.kind == "assistant" && !r.Wants(assistantKinds) {
@@ -115,12 +118,10 @@ func (r *reader) assistant(row *row) {
 		r.endResponse()
 		r.response.id, r.response.time = id, row.time.Time
 	}
-	if tokens := session.Tokens(row.message.Usage); tokens.Output >= r.response.tokens.Output {
+	if tokens := row.message.Usage.Tokens; tokens.Output >= r.response.tokens.Output {
 		r.response.tokens = tokens
 	}
-	if r.Wants(session.Usage) && session.Mentions(row.record, `visor_message"`) {
-		r.advice(row)
-	}
+	r.advice(row)
 	for _, block := range row.message.Content {
 		if block.Name == "Skill" && block.Input != nil {
 			r.invoked = string(block.Input.Skill)
@@ -131,24 +132,14 @@ func (r *reader) assistant(row *row) {
 
 // advice counts the calls to an advisor model, which a response's own counters leave out.
 func (r *reader) advice(row *row) {
-	var whole struct {
-		Message struct {
-			Usage struct {
-				Iterations []struct {
-					Type string `json:"type"`
-					usage
-				} `json:"iterations"`
-			} `json:"usage"`
-		} `json:"message"`
-	}
-	_ = session.Decode(row.record, &whole) // the response counts without them
-	defer func(agent string) { r.Agent = agent }(r.Agent)
-	r.Agent = cmp.Or(r.Agent, "advisor")
-	for n, iteration := range whole.Message.Usage.Iterations {
-		if iteration.Type == "advisor_message" {
-			r.Spend(host.BlockID(r.response.id, n+1), row.time.Time, session.Tokens(iteration.usage))
+	agent := r.Agent
+	r.Agent = cmp.Or(agent, "advisor")
+	for n, iteration := range row.message.Usage.iterations {
+		if iteration.kind == "advisor_message" {
+			r.Spend(host.BlockID(r.response.id, n+1), row.time.Time, iteration.Tokens)
 		}
 	}
+	r.Agent = agent
 }
 
 func (r *reader) endResponse() {

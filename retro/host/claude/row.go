@@ -40,17 +40,59 @@ type origin struct {
 func (o origin) human() bool { return o.Kind == "" || o.Kind == "human" }
 
 type message struct {
-	ID      string      `json:"id"`
-	Model   string      `json:"model"`
-	Content host.Blocks `json:"content"`
-	Usage   usage       `json:"usage"`
+	ID, Model string
+	Content   host.Blocks
+	Usage     usage
 }
 
+func (m *message) Field(name []byte) any {
+	switch string(name) {
+	case "id":
+		return &m.ID
+	case "model":
+		return &m.Model
+	case "content":
+		return &m.Content
+	case "usage":
+		return &m.Usage
+	}
+	return nil
+}
+
+// usage is the cost of a response, or of one of the model calls that it took.
 type usage struct {
-	Input      int64 `json:"input_tokens"`
-	Output     int64 `json:"output_tokens"`
-	CacheRead  int64 `json:"cache_read_input_tokens"`
-	CacheWrite int64 `json:"cache_creation_input_tokens"`
+	session.Tokens
+	kind       string
+	iterations iterations
+}
+
+func (u *usage) Field(name []byte) any {
+	switch string(name) {
+	case "input_tokens":
+		return &u.Input
+	case "output_tokens":
+		return &u.Output
+	case "cache_read_input_tokens":
+		return &u.CacheRead
+	case "cache_creation_input_tokens":
+		return &u.CacheWrite
+	case "type":
+		return &u.kind
+	case "iterations":
+		return &u.iterations
+	}
+	return nil
+}
+
+func (u *usage) UnmarshalJSONFrom(dec *jsontext.Decoder) error { return session.DecodeObject(dec, u) }
+
+type iterations []usage
+
+func (list *iterations) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return session.DecodeList(dec, func() error {
+		*list = append(*list, usage{})
+		return session.DecodeObject(dec, &(*list)[len(*list)-1])
+	})
 }
 
 type attachment struct {
@@ -67,7 +109,7 @@ type attachment struct {
 func (r *row) field(name []byte) any {
 	switch r.kind {
 	case "user", "assistant":
-		if r.uuid != "" && !r.time.IsZero() && r.message.Content != nil && r.plain() {
+		if r.uuid != "" && !r.time.IsZero() && len(r.message.Content) > 0 && r.plain() {
 			return session.Enough{}
 		}
 	case "", "attachment", "system", "queue-operation":
@@ -127,5 +169,5 @@ func (r *row) plain() bool {
 	}
 	blocks := r.message.Content
 	return len(blocks) == 1 && blocks[0].Type == "tool_result" && !blocks[0].IsError &&
-		(!strings.Contains(blocks[0].Output.Ends, "answer") || !session.Mentions(r.record, answersKey))
+		(!strings.Contains(blocks[0].Output.Ends, "wer") || !session.Mentions(r.record, answersKey))
 }

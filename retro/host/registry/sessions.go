@@ -46,11 +46,13 @@ func recognise(path string) (host.Host, error) {
 		}
 		shapes := host.Shapes(head)
 		if parts.IsDatabase(path) {
-			if shapes[0], err = parts.Shape(path); err != nil {
+			columns, err := parts.Shape(path)
+			if err != nil {
 				return nil, err
 			}
+			shapes = slices.Values([]host.Shape{columns})
 		}
-		for _, shape := range shapes {
+		for shape := range shapes {
 			for _, h := range All() {
 				if h.Recognises(shape) {
 					return h, nil
