@@ -23,10 +23,10 @@ type Fields func(name []byte) any
 // Field implements Object.
 func (f Fields) Field(name []byte) any { return f(name) }
 
-// Enough, in place of a field, leaves the rest of the record unread.
+// Enough stands in place of a field to leave the rest of the record unread.
 type Enough struct{}
 
-// Enter, in place of a field, goes on inside that object and leaves what follows it unread.
+// Enter stands in place of a field to go on inside that object, and leave what follows it unread.
 type Enter struct{}
 
 var errEnough = errors.New("the rest of the record is not needed")
