@@ -56,14 +56,17 @@ func (d *draft) addAt(home spot) error {
 	if err := d.write(home); err != nil {
 		return err
 	}
-	readers := d.readers(home.doc)
+	readers, when := d.readers(home.doc), "in every session"
+	if d.dir != "." {
+		when = "for work in that folder"
+	}
 	switch {
 	case readers == "":
 		d.because("The agents' instructions are kept in %s, so the rule goes to %s.", home.doc.Path, home)
 	case home.section == nil:
-		d.because("The rule goes to a list of conventions in %s, which is loaded by %s in every session.", home.doc.Path, readers)
+		d.because("The rule goes to a list of conventions in %s, which is loaded by %s %s.", home.doc.Path, readers, when)
 	default:
-		d.because("The rule goes to %s, which is loaded by %s in every session.", home, readers)
+		d.because("The rule goes to %s, which is loaded by %s %s.", home, readers, when)
 	}
 	for _, other := range others {
 		switch {

@@ -115,6 +115,8 @@ func TestRuleGoesToTheFittingPlace(t *testing.T) {
 		"hint at a labelled list":     {"## QA\n\n**Test isolation rules:**\n\n- Never share a database.\n^\n**Reports:**\n\n- Keep them.\n", "- " + rule + "\n", "QA"},
 		"lead-in to subsections":      {"## Testing\n\nThere are two suites:\n\n### Browser\n\nIt is slow.\n\n## Notes\n\n- Keep it short.\n^", "- " + rule + "\n", ""},
 		"lines with full stops last":  {"## Testing\n\n- Be quick\n- Be brief\n- Be kind\n- Use table tests.\n- Name each case.\n^", "- " + rule + "\n", ""},
+		"numbered rules in bold":      {"## API\n\nWhen you edit the server:\n\n1. **Regenerate** the client.\n2. **Commit** it.\n^", "3. " + rule + "\n", "API"},
+		"list of what to set up":      {"## Testing\n\nWe use a runner.\n^\n**Requirements:**\n\n- `DB_URL` must be set.\n", "\n" + rule + "\n", ""},
 		"flat file":                   {"- Keep it short.\n- Never guess.\n^", "- " + rule + "\n", ""},
 		"tags as headings":            {"<rules>\n- Keep it short.\n^</rules>\n", "- " + rule + "\n", ""},
 		"mark, CRLF, no last newline": {"\ufeff## Testing\r\n\r\n- Use table tests.^", "\r\n- " + rule, ""},

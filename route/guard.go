@@ -115,7 +115,7 @@ func (w *guardWriter) refusal() (reason string, err error) {
 		{Key: "except", Value: wanted.Except}, {Key: "dir", Value: wanted.Dir}, {Key: "branch", Value: wanted.Branch},
 		{Key: "reason", Value: wanted.Reason}, {Key: "instead", Value: wanted.Instead},
 	}))
-	return "The rule is about what the agent does, which no linter sees. A guard refuses the call before it runs.", err
+	return "The rule is about what the agent does, which no linter sees. A guard refuses the call before it runs, for everyone who has run `harness init`.", err
 }
 
 func (w *guardWriter) afterEdit() (reason string, err error) {

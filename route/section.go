@@ -153,10 +153,18 @@ func ruleList(section *markdown.Section, rule string, about subject) (best *mark
 // or names the rule's topic. It is for a section that is known to fit.
 func openingList(section *markdown.Section, about subject) *markdown.Block {
 	at := slices.IndexFunc(section.Blocks, func(block *markdown.Block) bool { return len(block.Items) > 0 })
-	if at < 0 || at > 1 || !holdsRules(section, section.Blocks[at]) {
+	if at < 0 || at > 1 {
 		return nil
 	}
 	first := section.Blocks[at].Items[0]
+	// Items that each open in bold are separate rules, even if numbered, and a section's only list is its body.
+	isPlain := func(item *markdown.Passage) bool { return !strings.HasPrefix(item.Text, "**") || isEntry(item.Text) }
+	if at == len(section.Blocks)-1 && !isNegatedBy(first) && !isDescriptive(section) && !slices.ContainsFunc(section.Blocks[at].Items, isPlain) {
+		return section.Blocks[at]
+	}
+	if !holdsRules(section, section.Blocks[at]) {
+		return nil
+	}
 	match, _ := about.read(first.Lead)
 	restates := retro.Shared(termsOf(first.Lead), termsOf(section.Title)) > 1
 	if isNegatedBy(first) || !restates && (match <= generalFit || !strings.HasPrefix(first.Lead, "**")) {
@@ -204,7 +212,9 @@ func leadAdmits(list *markdown.Block, rule string, about subject) bool {
 	if isNegatedBy(first) {
 		return negation().MatchString(rule) && negation().MatchString(first.Text)
 	}
-	return admits(first.Lead, about)
+	// Under a label, requirements are what must be set up beforehand.
+	isSetUp := strings.HasPrefix(first.Lead, "**") && slices.Equal(termsOf(first.Lead), termsOf("requirements"))
+	return !isSetUp && admits(first.Lead, about)
 }
 
 // admits reports whether the sentence that introduces a list leaves room for a rule on the subject.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"harness/retro"
 	"harness/route"
@@ -41,7 +42,8 @@ func (t *trial) proveGuard(ctx context.Context) error {
 		}
 		t.step("the same on another branch", shown, "allowed")
 	}
-	if wanted.Instead != "" {
+	// An alternative such as "a new commit" is advice, with nothing to try.
+	if article, _, _ := strings.Cut(strings.ToLower(wanted.Instead), " "); !slices.Contains([]string{"", "a", "an", "the"}, article) {
 		if refused, _ := t.refuses(edited, wanted.Trial(wanted.Instead)); refused {
 			return fmt.Errorf("the alternative, %q, would be refused too", wanted.Instead)
 		}

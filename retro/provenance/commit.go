@@ -72,9 +72,9 @@ func origin(lesson retro.Lesson) string {
 	}
 	first := lesson.Evidence[0]
 	place := "session"
-	how := "Came up as a correction"
+	how := "Drawn from a correction"
 	if lesson.Explicit {
-		how = "Stated as a standing rule"
+		how = "Stated by the developer"
 	}
 	switch {
 	case first.Source == retro.FromReview:

@@ -60,7 +60,7 @@ func StyleOf(subjects []string) Style {
 	// Nearly all, since a repository that checks scopes also limits which ones are allowed.
 	style.scoped = 10*scoped > 9*len(style.types)
 	switch {
-	case 2*len(style.types) >= total && len(style.types) >= areas:
+	case len(style.types) >= max(areas, codes, emoji, total-len(style.types)-areas-codes-emoji):
 		style.lower = 2*lowerTyped > len(style.types)
 		return style
 	case 2*(areas+len(style.types)) > total:
