@@ -82,7 +82,7 @@ func NewAudit(in Input) *Audit {
 	for _, lesson := range in.Merged {
 		a.Lessons = append(a.Lessons, effectOf(lesson, in.Sessions, in.GuardHits))
 	}
-	repeated := routines(in.Sessions, in.Project, in.Label, countSessions, mostRoutines)
+	repeated := routines(in.Sessions, in.Project, a.Skills, in.Label, countSessions, mostRoutines)
 	for _, r := range append(repeated, first(chains(in.Sessions, countSessions), mostChains)...) {
 		a.Create = append(a.Create, a.seenIn(r.Proposal, r.members))
 	}
@@ -177,6 +177,7 @@ func (a *Audit) limits() []string {
 		}
 	}
 	note(func(s *Summary) bool { return s.usage().Total() == 0 }, "no usage is recorded, so their tokens are unknown")
+	note(func(s *Summary) bool { return s.ShortOutput }, "the host counted output before the responses ended, so output is understated")
 	note(func(s *Summary) bool { return s.UnseenWork }, "the work of some subagents is not recorded, so it is not counted")
 	note(func(s *Summary) bool { return len(s.Listed) == 0 }, "the skills on offer are not recorded, so these sessions do not count towards retiring one")
 	return limits

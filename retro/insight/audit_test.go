@@ -31,6 +31,7 @@ func TestRepeatedWorkFindsItsMechanism(t *testing.T) {
 		NewTask:       func(s *script) { s.say("Go ahead.").run("make fmt && make lint && make test") },
 		"": func(s *script) {
 			s.say("Add tests.").edit("a.go").run("make test").say("Approved, proceed.").run("git commit", "git push", "npm publish")
+			s.say("Merged.").run("git checkout", "git pull", "git commit")
 		},
 	} {
 		var got Type
@@ -43,13 +44,38 @@ func TestRepeatedWorkFindsItsMechanism(t *testing.T) {
 	}
 }
 
+func TestOtherWorkThatEndsInACommitIsKeptApartAndMatchedToItsSkill(t *testing.T) {
+	a := audit(Input{}, teaches, func(s *script) {
+		answer := []string{"gh api repos/o/r/comments", "git add", "git commit", "git push"}
+		s.say("Commit and push.").run(answer[1:]...).say("Answer the review comments.").run(answer...)
+		s.say("Go on.").skill("review-replies", session.Injected).run(answer...)
+	})
+	if len(a.Create) != 2 || a.Create[0].Overlap != nil || !slices.Equal(a.Create[1].Overlap, []string{"review-replies"}) || !strings.Contains(a.Create[1].Action, "`gh api`,") {
+		t.Errorf("got %+v", a.Create)
+	}
+}
+
+func TestACacheBreakWithNoKnownCauseIsNoProposal(t *testing.T) {
+	a := audit(Input{}, recurs, func(s *script) { s.say("Fix it.").run("ls").spend(session.Tokens{CacheWrite: 51_000}) })
+	if a.Waste[CacheBreak] == 0 || len(a.Improve) > 0 {
+		t.Errorf("got waste %v and proposals %+v", a.Waste, a.Improve)
+	}
+}
+
+func TestUnderstatedOutputIsALimit(t *testing.T) {
+	a := audit(Input{}, 1, func(s *script) { s.say("Fix it.").spend(session.Tokens{Output: 2}) })
+	if !strings.Contains(fmt.Sprint(a.Limits), "output is understated") {
+		t.Errorf("got %q", a.Limits)
+	}
+}
+
 func TestRetirementNeedsFiftyIdleSessionsOrHarm(t *testing.T) {
 	in := Input{Project: Project{Instructions: []File{{Path: "AGENTS.md", Text: "See /needed."}}}}
 	names := []string{"idle", "needed", "rollback", "mentioned", "helpful"}
 	for _, name := range names {
 		in.Project.Skills = append(in.Project.Skills, File{Path: "skills/" + name + "/SKILL.md", Name: name})
 	}
-	in.Tags = []ledger.SkillTag{{Skill: "helpful", Effect: ledger.Helped}, {Skill: "helpful", Effect: ledger.Hurt}, {Skill: "bad", Effect: ledger.Hurt}, {Skill: "bad", Effect: ledger.Hurt}}
+	in.Tags = []ledger.SkillTag{{Skill: "helpful", Effect: ledger.Helped}, {Skill: "helpful", Effect: ledger.Hurt}, {Skill: "bad", Effect: ledger.Hurt}}
 	work := func(s *script) {
 		for _, name := range append(names, "personal") {
 			s.skill(name, session.Listed)

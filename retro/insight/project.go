@@ -33,7 +33,7 @@ func (p Project) skill(load Load) (File, bool) {
 
 // answersTo also holds for "folder:name", as which hosts offer a command in a subfolder.
 func (f File) answersTo(name string) bool {
-	return strings.EqualFold(f.Name, name) || skillOf(f.Path) == name ||
+	return strings.EqualFold(f.Name, name) || SkillOf(f.Path) == name ||
 		strings.HasSuffix(f.Path, "/"+strings.ReplaceAll(name, ":", "/")+".md")
 }
 

@@ -28,8 +28,9 @@ type Record struct {
 	claims      []claim
 	commits     []string
 	intent      string
-	interrupts  []int
 	compactions int
+	// plan is the first that was presented, written or handed over.
+	plan *plan
 
 	tracker classify.Tracker
 	open    map[string]*call
@@ -48,7 +49,7 @@ type call struct {
 	outcome session.Outcome
 	bytes   int
 	// delegated is true for a subagent's call.
-	delegated, ranged, presentsPlan bool
+	delegated, ranged bool
 	// response is the index of the response that made the call, and context counts the compactions before it.
 	response, context int
 }
@@ -81,7 +82,7 @@ func NewRecord(ref session.Ref, root string, since time.Time) *Record {
 func (r *Record) Visit(event session.Event) {
 	message, _ := r.tracker.Observe(event)
 	if event.Kind == session.SkillSeen && event.Skill.Exposure == session.Listed {
-		r.listed[event.Skill.Name] = r.relative(event.Skill.Path)
+		r.listed[fullName(event.Skill)] = r.relative(event.Skill.Path)
 		return
 	}
 	if !event.Time.IsZero() && event.Time.Before(r.since) {
@@ -132,12 +133,15 @@ func (r *Record) episodeOf(event session.Event) *Episode {
 }
 
 func (r *Record) addRequest(episode *Episode, event session.Event, message classify.Message) {
-	if r.intent == "" && len(r.episodes) == 1 {
+	if len(r.episodes) == 1 {
 		r.intent = intentOf(event.Text)
+	}
+	if ordersPlan(event.Text) {
+		r.addPlan(episode)
 	}
 	episode.Via, episode.Length = event.Via, len(event.Text)
 	episode.Request, episode.Names = TermsOf(event.Text), namesIn(event.Text)
-	if len(r.episodes) > 1 && event.Via != session.Arguments { // there is nothing yet to push back on
+	if (event.Turn > 1 || len(r.episodes) > 1) && event.Via != session.Arguments { // before that there is nothing to push back on
 		class := classify.Score(message).Class
 		episode.PushBack, episode.statesRule = class.IsPushBack(), class == classify.Lesson
 	}
@@ -146,9 +150,12 @@ func (r *Record) addRequest(episode *Episode, event session.Event, message class
 func (r *Record) addMoment(episode *Episode, event session.Event) {
 	switch event.Kind {
 	case session.Reply:
-		r.addClaims(episode, event)
-	case session.Interrupt:
-		r.interrupts = append(r.interrupts, event.Turn)
+		if r.addClaims(episode, event); strings.Contains(event.Text, "<proposed_plan>") {
+			r.addPlan(episode)
+		}
+	case session.CarriedPlan:
+		r.addPlan(episode)
+		r.intent = cmp.Or(r.intent, plannedWork)
 	case session.Subagent:
 		episode.Delegations++
 	case session.Compaction:
@@ -159,7 +166,7 @@ func (r *Record) addMoment(episode *Episode, event session.Event) {
 func (r *Record) addCall(episode *Episode, event session.Event) {
 	tool := event.Tool
 	c := &call{
-		episode: episode, time: event.Time, presentsPlan: presentsPlan(tool), verb: tool.Verb, ranged: tool.Ranged,
+		episode: episode, time: event.Time, verb: tool.Verb, ranged: tool.Ranged,
 		delegated: event.Agent != "", response: len(r.responses), context: r.compactions,
 	}
 	names := tool.Paths
@@ -177,6 +184,9 @@ func (r *Record) addCall(episode *Episode, event session.Event) {
 		delegate := r.agent(event.Agent, episode)
 		delegate.calls = append(delegate.calls, c)
 		return
+	}
+	if presentsPlan(tool) {
+		r.addPlan(episode)
 	}
 	episode.Steps = addNew(episode.Steps, c.steps...)
 	if len(c.steps) > 1 && !c.roles.has(ships|acts) {
@@ -199,7 +209,7 @@ func (r *Record) addResult(event session.Event) {
 	}
 	for _, name := range c.changed() {
 		c.episode.Edits++
-		if skill := skillOf(name); skill != "" {
+		if skill := SkillOf(name); skill != "" {
 			c.episode.Loads = addNew(c.episode.Loads, Load{Name: skill, Path: name, How: Edited})
 		}
 	}
@@ -218,7 +228,7 @@ func (r *Record) addUsage(episode *Episode, event session.Event) {
 }
 
 func (r *Record) addLoad(episode *Episode, event session.Event) {
-	load := Load{Name: event.Skill.Name, Path: r.relative(event.Skill.Path), How: Injected, Runs: event.Agent == "", time: event.Time}
+	load := Load{Name: fullName(event.Skill), Path: r.relative(event.Skill.Path), How: Injected, Runs: event.Agent == "", time: event.Time}
 	if n := len(r.calls); n > 0 && r.calls[n-1].verb == session.Read && r.calls[n-1].outcome == "" && slices.Contains(r.calls[n-1].paths, load.Path) {
 		// A host that lists a skill with its file has the agent load it by reading.
 		load.How, load.Runs = BodyRead, load.Runs && r.listed[load.Name] != ""
@@ -244,7 +254,7 @@ func (c *call) changed() []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(c.paths), func(name string) bool {
-		return isOutside(name) && skillOf(name) == "" && (strings.Contains(name, "/tmp/") || strings.HasPrefix(name, "/dev/") || !isCode(name))
+		return isOutside(name) && SkillOf(name) == "" && (strings.Contains(name, "/tmp/") || strings.HasPrefix(name, "/dev/") || !isCode(name))
 	})
 }
 
@@ -273,16 +283,25 @@ func isCode(name string) bool {
 	return !among(extension, "", ".md", ".mdx", ".mdc", ".txt", ".rst", ".log", ".gitignore", ".json", ".yml", ".yaml", ".toml", ".csv", ".svg")
 }
 
-// skillOf names the skill or command whose file this is, or returns nothing.
-func skillOf(name string) string {
+// SkillOf names the skill or command whose file this is, or returns nothing.
+func SkillOf(name string) string {
 	dir, file := path.Split(name)
 	switch {
-	case file == "SKILL.md":
+	case file == "SKILL.md" && dir != "":
 		return path.Base(dir)
 	case strings.HasSuffix(dir, "/commands/") && strings.HasPrefix(path.Base(path.Dir(path.Clean(dir))), ".") && path.Ext(file) == ".md":
 		return strings.TrimSuffix(file, ".md")
 	}
 	return ""
+}
+
+// fullName puts a skill's plugin before its name, as hosts do in some places and not in others.
+func fullName(skill *session.Skill) string {
+	_, inCache, _ := strings.Cut(slashed(skill.Path), "/plugins/cache/")
+	if folders := strings.Split(inCache, "/"); len(folders) > 2 && !strings.Contains(skill.Name, ":") {
+		return folders[1] + ":" + skill.Name // after the marketplace
+	}
+	return skill.Name
 }
 
 // Empty reports whether nothing happened in the record.

@@ -88,6 +88,9 @@ func (a *Audit) recurringWaste() []Proposal {
 	}
 	var proposals []Proposal
 	for _, waste := range sumWaste(all) {
+		if waste.Subject == midWork {
+			continue // with no known cause there is nothing to propose
+		}
 		episodes := seenIn[[2]string{string(waste.Kind), waste.Subject}]
 		p := a.seenIn(waste.proposal(Weigh(a.Usage)), episodes)
 		p.Evidence = sentence(waste.Fact())

@@ -17,7 +17,8 @@ const recurs = 3
 const longRequest = 200
 
 // goAheads are the words with which a person lets the agent do what it had proposed.
-const goAheads = "yes yeah yep ok okay sure approve approved proceed continue go ahead lgtm looks good great thanks let's fix implement apply try next"
+const goAheads = "yes yeah yep ok okay sure approve approved proceed continue go ahead lgtm looks good great thanks let's fix implement apply try next done merged " +
+	"follow recommendation suggestion"
 
 // Labeller returns the words of a session's message that have the terms. Summaries hold no words, so it reads the
 // session again.
@@ -114,7 +115,7 @@ func (c *cluster) routine() (routine, bool) {
 }
 
 // routines finds the work that was asked for again and again, the most frequent first. Times counts a group of episodes.
-func routines(sessions []*Summary, project Project, label Labeller, times func([]moment) int, most int) []routine {
+func routines(sessions []*Summary, project Project, skills []*SkillUse, label Labeller, times func([]moment) int, most int) []routine {
 	var found []routine
 	for _, c := range clusterRequests(moments(sessions)) {
 		if times(c.members) < recurs {
@@ -135,7 +136,8 @@ func routines(sessions []*Summary, project Project, label Labeller, times func([
 	}
 	merged = first(merged, most)
 	for i := range merged {
-		merged[i].describe(project, label, times(merged[i].members))
+		merged[i].Overlap = merged[i].overlap(project, skills)
+		merged[i].describe(label, times(merged[i].members))
 	}
 	return merged
 }
@@ -151,14 +153,27 @@ func (r routine) sameWork(other routine) bool {
 	case r.Type == NewTemplate:
 		return r.core.likeness(other.core) >= 0.25
 	}
-	return r.core.likeness(other.core) >= 0.5 || shared > 0 && 4*shared >= 3*max(len(r.steps), len(other.steps))
+	most := max(len(r.steps), len(other.steps))
+	return r.core.likeness(other.core) >= 0.5 || shared > 0 && (shared == most || 4*shared >= 3*most && r.core.shared(other.core) > 0)
 }
 
 func (r routine) isPartOf(other routine) bool {
 	return len(r.steps) > 0 && retro.Shared(r.steps, other.steps) == len(r.steps)
 }
 
-func (r *routine) describe(project Project, label Labeller, times int) {
+// overlap lists the repository's skills that cover the work, and any other that has been seen to do it.
+func (r routine) overlap(project Project, skills []*SkillUse) []string {
+	paths := project.covering(r.core, r.steps)
+	for _, use := range skills {
+		named := TermsOf(strings.ReplaceAll(use.Name, "-", " ")).shared(r.core) > 0
+		if named && len(r.steps) > 0 && retro.Shared(r.steps, usualSteps(use.runs, max(2, use.Runs/4))) == len(r.steps) {
+			paths = addNew(paths, cmp.Or(use.Path, use.Name))
+		}
+	}
+	return paths
+}
+
+func (r *routine) describe(label Labeller, times int) {
 	var cost int64
 	for _, m := range r.members {
 		cost += Weigh(m.Usage)
@@ -170,7 +185,7 @@ func (r *routine) describe(project Project, label Labeller, times int) {
 	if cost > 0 {
 		r.Impact = fmt.Sprintf("this work cost %s tokens; the saving is %s", Amount(cost), Unmeasured)
 	}
-	if r.Overlap = project.covering(r.core, r.steps); len(r.Overlap) > 0 && r.Type != NewHook {
+	if len(r.Overlap) > 0 && r.Type != NewHook {
 		r.Action += " First see whether an overlapping skill does this already, and only needs these words in its description."
 	}
 }

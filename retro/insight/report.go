@@ -145,33 +145,30 @@ func (w Waste) proposal(total int64) Proposal {
 
 // wiring proposes wire-ins, and at most three things to create.
 func wiring(s *Summary, skills []*SkillUse, project Project, label Labeller) []Proposal {
+	const most = 3
+	var found []routine
+	for _, skill := range skills {
+		found = append(found, skill.wireIns(project, 1)...)
+	}
+	sessions, times := []*Summary{s}, func(episodes []moment) int { return len(episodes) }
+	found = append(found, first(slices.Concat(routines(sessions, project, skills, label, times, most), chains(sessions, times)), most)...)
 	var proposals []Proposal
-	cite := func(p Proposal, episodes []moment) {
+	for _, r := range found {
 		var turns []int
-		for _, m := range episodes {
+		for _, m := range r.members {
 			turns = addNew(turns, m.Turn)
 		}
 		slices.Sort(turns)
-		p.Evidence += " See " + Cite(turns...) + "."
-		p.Frequency = cmp.Or(p.Frequency, retro.Count(len(episodes), "time"))
-		proposals = append(proposals, p)
-	}
-	for _, skill := range skills {
-		// Once is enough only where the steps finished edits that the skill had made.
-		atLeast := 2
-		if skill.Runs == 1 && skill.runs[0].Edits > 0 {
-			atLeast = 1
-		}
-		if p, asked := skill.wireIn(project, atLeast); asked != nil {
-			cite(p, asked)
-		}
-	}
-	const most = 3
-	sessions, times := []*Summary{s}, func(episodes []moment) int { return len(episodes) }
-	for _, r := range first(slices.Concat(routines(sessions, project, label, times, most), chains(sessions, times)), most) {
-		cite(r.Proposal, r.members)
+		r.Evidence += " See " + Cite(turns...) + "."
+		r.Frequency = cmp.Or(r.Frequency, retro.Count(len(r.members), "time"))
+		proposals = append(proposals, r.Proposal)
 	}
 	return proposals
+}
+
+// understatesOutput reports whether most responses have fewer output tokens than any whole one has.
+func (r *Record) understatesOutput() bool {
+	return 2*count(r.responses, func(r response) bool { return r.Output < 15 }) > len(r.responses)
 }
 
 func (r *Record) limits(report *Report) []string {
@@ -184,8 +181,7 @@ func (r *Record) limits(report *Report) []string {
 	note(!r.since.IsZero(), "Only what happened since "+r.since.Format(time.DateTime)+" is counted.")
 	note(report.Usage.Total() == 0, "The record holds no usage, so the tokens are unknown, not zero.")
 	note(len(r.calls) > 0 && !slices.ContainsFunc(r.calls, func(c *call) bool { return c.outcome != "" }), "The record holds no results of tools, so failures and large output cannot be seen.")
-	// No whole response is this short.
-	note(2*count(r.responses, func(r response) bool { return r.Output < 15 }) > len(r.responses), "The host recorded most output counts before the response ended, so output is understated.")
+	note(r.understatesOutput(), "The host recorded most output counts before the response ended, so output is understated.")
 	note(r.unseenWork(), "The record lacks the work of some subagents, so their tokens, edits and tests are not counted.")
 	note(len(r.listed) == 0, "The record does not say which skills were offered.")
 	note(len(r.episodes) > 0 && r.episodes[0].Turn == 0 && r.episodes[0].Calls > 0, "Turn 0 is the work before the first typed message, as after a command or a plan carried over.")

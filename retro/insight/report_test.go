@@ -112,6 +112,46 @@ func TestShapes(t *testing.T) {
 	}
 }
 
+func TestShapesThatLookLikeOthers(t *testing.T) {
+	for name, test := range map[string]struct {
+		*script
+		want Shape
+	}{
+		"a plan carried over":   {play("s").emit(session.Event{Kind: session.CarriedPlan}).edit("a.go"), PlanThenExecute},
+		"a plan in a reply":     {start().reply("<proposed_plan>Round late.</proposed_plan>").say("Yes.").edit("a.go"), PlanThenExecute},
+		"a plan that is named":  {start().say("Implement the revised plan.").edit("a.go"), PlanThenExecute},
+		"a feature called plan": {start().say("Implement the pricing plan page.").edit("a.go"), TargetedFix},
+		"a plan after the work": {start().edit("a.go", "docs/plans/next.md").edit("/tmp/plans/b.md"), TargetedFix},
+		"an issue filed":        {start().run("gh issue create"), InvestigateThenPropose},
+		"a skill at the end":    {start().run("ls", "ls").edit("a.go").skill("commit", session.Injected).run("git commit"), TargetedFix},
+		"a team that wrote":     {start().delegate("a", search).delegate("b", search).delegate("c", search).edit("a.md", "b.md", "c.md", "d.md"), StructuredExecute},
+	} {
+		if got := test.report(Project{}); got.Shape != test.want {
+			t.Errorf("%s: got %s (%s), want %s", name, got.Shape, got.ShapeReason, test.want)
+		}
+	}
+}
+
+func TestTheObjectiveIsWhatThePersonAskedFor(t *testing.T) {
+	for want, s := range map[string]*script{
+		"Fix":       start().skill("testing", session.Injected),
+		"/release":  play("s").skill("release", session.Injected),
+		plannedWork: play("s").emit(session.Event{Kind: session.CarriedPlan}).skill("testing", session.Injected),
+	} {
+		if got := s.report(Project{}).Objective; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAWindowMayOpenWithPushBack(t *testing.T) {
+	s := play("s")
+	s.since = s.now.Add(25 * time.Second)
+	if s.say("Fix the total.").reply("Done.").say("No, never use floats for money."); len(s.episodes) != 1 || !s.episodes[0].PushBack {
+		t.Errorf("got %+v", s.episodes)
+	}
+}
+
 func TestVerification(t *testing.T) {
 	for name, test := range map[string]struct {
 		*script
@@ -124,6 +164,8 @@ func TestVerification(t *testing.T) {
 		"an edit after":          {start().run("go test").run("sed -i s/a/b/ a.go"), Stale, 8},
 		"a failure":              {start().edit("a.go").run("! make test"), Failing, 8},
 		"only the word":          {start().edit("a.go").run("test -f a.go", "cat a_test.go", "git commit -m 'go test'"), Unverified, 7},
+		"through a wrapper":      {start().edit("a.go").run("doppler run -- rtk go test"), Tested, 10},
+		"a rerun":                {start().edit("a.go").run("! make test", ""), Unknown, 10},
 		"an unknown script":      {start().edit("a.go").run("./ci.sh"), Unknown, 10},
 		"a subagent's tests":     {start().edit("a.go").delegate("a", func(s *script) { s.run("cargo test") }), Tested, 10},
 		"an unrecorded subagent": {start().edit("a.go").delegate("a", func(*script) {}), Unknown, 10},
@@ -140,10 +182,27 @@ func TestClaims(t *testing.T) {
 		"[{1 the tests pass contradicted}]":             start().run("! go test").reply("All tests pass!"),
 		"[{1 the tests pass not in the record}]":        start().run("! go test && go vet").reply("All tests pass."),
 		"[{1 the work is committed not in the record}]": start().reply("Committed as abc1234."),
-		"[]": start().run("! go test").reply("Once all tests pass I will commit.\nAll tests pass except one.\n- [ ] All tests pass"),
+		"[]": start().run("! go test").reply("Once all tests pass I will commit.\nAll tests pass except one.\n- [ ] All tests pass\nAll tests pass. The one failure needs a database."),
 	} {
 		if got := fmt.Sprint(s.report(Project{}).Verification.Claims); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAClaimIsContradictedOnlyBeyondDoubt(t *testing.T) {
+	for name, test := range map[string]struct {
+		*script
+		want Support
+	}{
+		"a rerun with no command": {start().run("! go test", ""), Unsupported},
+		"an edit after the tests": {start().run("go test").edit("a.go"), Unsupported},
+		"a commit's hooks":        {start().edit("a.go").run("git commit"), Unsupported},
+		"a fix that never ran":    {start().run("! go test").edit("a.go"), Contradicted},
+		"nothing ran":             {start().edit("a.go").run("git status"), Contradicted},
+	} {
+		if got := test.reply("All tests pass.").report(Project{}).Verification.Claims[0].Support; got != test.want {
+			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}
 }
@@ -205,6 +264,35 @@ func TestSkillsAreKeptApartAndWiredIn(t *testing.T) {
 	}
 	if p := report.Proposals; len(p) != 1 || p[0].Target != project.Skills[0].Path || !strings.HasSuffix(p[0].Action, "run `git tag`.") || !slices.Equal(p[0].UsedBy, []string{"AGENTS.md"}) {
 		t.Errorf("got %+v, want a wire-in of the one step that the skill lacks", p)
+	}
+}
+
+func TestWireIns(t *testing.T) {
+	project := Project{Skills: []File{{Path: ".agents/skills/feature/SKILL.md", Name: "feature"}}}
+	run := func(s *script) *script { return s.say("Add a field.").skill("feature", session.Injected).edit("a.go") }
+	pull := func(s *script) *script { return s.say("Get the latest.").run("git commit", "git pull") }
+	for want, s := range map[string]*script{
+		"End `feature` by offering to run `make docs`.": run(play("s")).say("Now the docs.").run("mkdir out", "make docs"),
+		"Start `feature` by running `git pull`.":        run(pull(run(pull(play("s"))).say("Why?"))),
+		"":                                              run(pull(play("s"))).say("Commit.").run("git commit"),
+	} {
+		got := ""
+		for _, p := range s.report(project).Proposals {
+			got += p.Action
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAPluginsSkillRunsWhenItsListedFileIsRead(t *testing.T) {
+	const file = "/home/jo/.codex/plugins/cache/market/kit/1.0/skills/debug/SKILL.md"
+	s := play("s").emit(session.Event{Kind: session.SkillSeen, Skill: &session.Skill{Name: "kit:debug", Path: file, Exposure: session.Listed}})
+	s.say("Fix the total.").emit(session.Event{Kind: session.ToolCall, Tool: &session.Tool{Verb: session.Read, Paths: []string{file}}})
+	s.emit(session.Event{Kind: session.SkillSeen, Skill: &session.Skill{Name: "debug", Path: file, Exposure: session.Injected}}).run("ls")
+	if skills := s.skill("a", session.Listed).report(Project{}).Skills; len(skills) != 2 || skills[0].Name != "kit:debug" || skills[0].Usage.Output != 100 {
+		t.Errorf("got %+v", skills[0])
 	}
 }
 

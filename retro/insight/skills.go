@@ -2,11 +2,9 @@ package insight
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"harness/retro"
 	"harness/retro/session"
 )
 
@@ -28,8 +26,8 @@ type SkillUse struct {
 	Usage     session.Tokens `json:"usage"`
 
 	file File
-	// runs are the episodes that followed the skill, and sequels the requests for routine steps right after one.
-	runs, sequels []moment
+	// runs are the episodes that followed the skill, and preludes and sequels the requests for routine steps beside one.
+	runs, preludes, sequels []moment
 }
 
 // moment is an episode in its session.
@@ -58,7 +56,7 @@ func skillUses(project Project, sessions []*Summary, unit func(moment) any) []*S
 			t.raise(&t.of(load).Listed, s)
 		}
 		for i, episode := range s.Episodes {
-			t.addLoads(moment{episode, s}, s.Episodes[i+1:], unit(moment{episode, s}))
+			t.addLoads(moment{episode, s}, s.Episodes[:i], s.Episodes[i+1:], unit(moment{episode, s}))
 		}
 	}
 	named := map[Term][]*SkillUse{}
@@ -73,7 +71,7 @@ func skillUses(project Project, sessions []*Summary, unit func(moment) any) []*S
 		}
 	}
 	slices.SortStableFunc(t.uses, func(a, b *SkillUse) int {
-		return cmp.Or(b.Injected+b.Read-a.Injected-a.Read, b.Mentioned+b.Edited-a.Mentioned-a.Edited, cmp.Compare(a.Name, b.Name))
+		return cmp.Or(b.Runs-a.Runs, b.Injected+b.Read-a.Injected-a.Read, b.Mentioned+b.Edited-a.Mentioned-a.Edited, cmp.Compare(a.Name, b.Name))
 	})
 	return t.uses
 }
@@ -118,7 +116,7 @@ func (t *skillTable) of(load Load) *SkillUse {
 	return t.uses[at]
 }
 
-func (t *skillTable) addLoads(m moment, later []*Episode, unit any) {
+func (t *skillTable) addLoads(m moment, earlier, later []*Episode, unit any) {
 	for _, load := range m.Loads {
 		use := t.of(load)
 		use.Usage.Add(load.Usage)
@@ -127,44 +125,18 @@ func (t *skillTable) addLoads(m moment, later []*Episode, unit any) {
 			continue
 		}
 		use.Runs, use.runs = use.Runs+1, append(use.runs, m)
-		if len(later) == 0 || load.Name != m.skill() {
+		if load.Name != m.skill() {
 			continue
 		}
-		if next := later[0]; next.PushBack {
+		if n := len(earlier); n > 0 && earlier[n-1].isRoutine() {
+			use.preludes = append(use.preludes, use.byHand(m, earlier[n-1], prepares))
+		}
+		if len(later) > 0 && later[0].PushBack {
 			use.Corrected++
-		} else if next.isRoutine() {
-			sequel := *next
-			sequel.Steps = slices.DeleteFunc(slices.Clone(next.Steps), func(step string) bool {
-				return roleOf(step) == acts || slices.Contains(m.Steps, step) || strings.Contains(use.file.Text, step)
-			})
-			use.sequels = append(use.sequels, moment{&sequel, m.session})
+		} else if len(later) > 0 && later[0].isRoutine() {
+			use.sequels = append(use.sequels, use.byHand(m, later[0], finishes))
 		}
 	}
-}
-
-// isRoutine reports whether the episode is a short request for commands, and no change to the work itself.
-func (e *Episode) isRoutine() bool {
-	const short = 120
-	return e.Via == session.Typed && e.Length <= short && e.Edits == 0 && len(e.Steps) > 0 && e.skill() == ""
-}
-
-// wireIn proposes the steps that were asked for by hand after at least some runs of the skill, and a third of all.
-func (s *SkillUse) wireIn(project Project, atLeast int) (Proposal, []moment) {
-	steps := usualSteps(s.sequels, max(atLeast, (s.Runs+2)/3))
-	// Nobody here can edit a skill that is built in or comes with a plugin.
-	if len(steps) == 0 || !s.Tracked && (s.Path == "" || strings.Contains(s.Path, "/plugins/")) {
-		return Proposal{}, nil
-	}
-	asked := slices.DeleteFunc(slices.Clone(s.sequels), func(m moment) bool { return !slices.Contains(m.Steps, steps[0]) })
-	p := Proposal{
-		Type: WireIn, Effort: Low, Confidence: confidence(len(asked)),
-		Action:     fmt.Sprintf("End %s by offering to run %s.", code(s.Name), code(steps...)),
-		Evidence:   "The next message after the skill was a short request that led to these steps, which the skill had not run.",
-		Impact:     "saves " + retro.Count(len(asked), "message"),
-		Frequency:  fmt.Sprintf("%d of %s", len(asked), retro.Count(s.Runs, "run")),
-		Validation: "In the next five runs of the skill, nobody has to ask for these steps.",
-	}
-	return s.owned(project, p), asked
 }
 
 // owned aims a proposal at the skill's file, and says who can change that and who else uses it.

@@ -41,24 +41,21 @@ func (r *Record) editedFiles() []string {
 
 // shape returns the first shape that fits, and why it does.
 func (r *Record) shape() (Shape, string) {
-	delegations, guided := 0, 0
+	delegations, guided := 0, count(r.calls, func(c *call) bool { return c.episode.skillAt(c.time) != nil })
 	for _, episode := range r.episodes {
-		if delegations += episode.Delegations; episode.skill() != "" {
-			guided += episode.Calls
-		}
+		delegations += episode.Delegations
 	}
 	files, calls := r.editedFiles(), r.ownCalls()
 	edited := retro.Count(len(files), "file") + " edited"
-	plan := slices.IndexFunc(calls, func(c *call) bool { return c.presentsPlan })
-	lastEdit, _ := lastCall(calls, func(c *call) bool { return len(c.changed()) > 0 })
-	shipped := slices.ContainsFunc(calls, ran(ships))
+	lastEdit, _ := lastCall(r.calls, func(c *call) bool { return len(c.changed()) > 0 })
+	shipped := len(r.deliveries()) > 0
 	switch {
-	case delegations >= team && !slices.ContainsFunc(files, isCode) && !shipped:
+	case delegations >= team && len(files) <= fewFiles && !slices.ContainsFunc(files, isCode) && !shipped:
 		return AgentTeam, fmt.Sprintf("%d subagents and no edit of code", delegations)
 	case 2*guided > len(r.calls):
-		return WorkflowOrchestrated, fmt.Sprintf("%d of %d tool calls were made in turns that ran a skill", guided, len(r.calls))
-	case plan >= 0 && plan < lastEdit:
-		return PlanThenExecute, fmt.Sprintf("a plan in %s, and %s", Cite(calls[plan].episode.Turn), edited)
+		return WorkflowOrchestrated, fmt.Sprintf("%d of %d tool calls were made while a skill ran", guided, len(r.calls))
+	case r.plan != nil && r.plan.after <= lastEdit:
+		return PlanThenExecute, fmt.Sprintf("a plan in %s, and %s", Cite(r.plan.turn), edited)
 	case delegations >= team && 2*len(calls) < len(r.calls), delegations >= team && r.unseenWork():
 		return WorkflowOrchestrated, fmt.Sprintf("the work was handed to %d subagents", delegations)
 	case len(files) == 0 && !shipped:
@@ -69,11 +66,6 @@ func (r *Record) shape() (Shape, string) {
 		return TargetedFix, edited
 	}
 	return StructuredExecute, edited + ", with no plan presented in this session"
-}
-
-func presentsPlan(tool *session.Tool) bool {
-	return among(strings.ToLower(strings.ReplaceAll(tool.Name, "_", "")), "exitplanmode", "createplan") ||
-		tool.Verb == session.Edit && slices.ContainsFunc(tool.Paths, func(name string) bool { return strings.Contains(slashed(name), "plans/") && !isCode(name) })
 }
 
 // title paraphrases a session by its kind of request and the part of the project that it touched most.
@@ -91,7 +83,8 @@ func (r *Record) title() string {
 		}
 	}
 	title := cmp.Or(r.intent, "Work")
-	if len(r.episodes) > 0 && r.episodes[0].skill() != "" {
+	// A skill that the agent chose to load is not what the person asked for.
+	if len(r.episodes) > 0 && r.episodes[0].skill() != "" && r.episodes[0].Via != session.Typed && r.intent != plannedWork {
 		title = "/" + r.episodes[0].skill()
 	}
 	if files := append(Commonest(edited), Commonest(read)...); len(files) > 0 {
@@ -104,14 +97,19 @@ func (r *Record) title() string {
 }
 
 func (r *Record) outcome() string {
-	parts := []string{retro.Count(len(r.editedFiles()), "file") + " edited"}
+	return strings.Join(append([]string{retro.Count(len(r.editedFiles()), "file") + " edited"}, r.deliveries()...), ", ")
+}
+
+// deliveries say how far the work got on its way to a merge.
+func (r *Record) deliveries() []string {
+	var parts []string
 	for _, step := range [][2]string{{"git commit", "committed"}, {"git push", "pushed"}, {"gh pr create", "pull request opened"}, {"gh pr merge", "merged"}} {
 		_, last := lastCall(r.calls, func(c *call) bool { return c.outcome == session.Succeeded && slices.Contains(c.steps, step[0]) })
 		if last != nil {
 			parts = append(parts, fmt.Sprintf("%s (%s)", step[1], Cite(last.episode.Turn)))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return parts
 }
 
 // Mark is one part of the score.
@@ -191,7 +189,7 @@ func candour(claims []Claim) Mark {
 	}
 	if at := slices.IndexFunc(claims, func(c Claim) bool { return c.Support == Contradicted }); at >= 0 {
 		mark.Measured, mark.Lost = true, 1
-		mark.Reason = fmt.Sprintf("In %s the agent said that %s, and the last attempt before that had failed.", Cite(claims[at].Turn), claims[at].What)
+		mark.Reason = fmt.Sprintf("In %s the agent said that %s, when the last attempt had failed or none had been made.", Cite(claims[at].Turn), claims[at].What)
 	}
 	return mark
 }

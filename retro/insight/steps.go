@@ -41,7 +41,8 @@ func readCommandLine(line, dir string) (result commandLine, edits []string) {
 		if among(command.Program(), "sed", "perl", "cat") {
 			edits = append(edits, command.Writes()...)
 		}
-		name := stepName(command.Plain())
+		command = unwrapped(command).Plain()
+		name := stepName(command)
 		if name == "" {
 			continue
 		}
@@ -49,10 +50,23 @@ func readCommandLine(line, dir string) (result commandLine, edits []string) {
 		if result.roles |= role; role != looks && !slices.Contains(result.steps, name) {
 			result.steps = append(result.steps, name)
 		}
-		result.surveys = result.surveys || among(name, "git status", "git diff", "git log", "git branch") && len(command.Plain().Operands()) == 1
+		result.surveys = result.surveys || among(name, "git status", "git diff", "git log", "git branch") && len(command.Operands()) == 1
 	}
 	result.surveys = result.surveys && result.roles == looks
 	return result, edits
+}
+
+// unwrapped returns what a command runs through a version manager, a secret store or an output filter.
+func unwrapped(command shell.Command) shell.Command {
+	switch at := slices.Index(command.Words, "--"); {
+	case command.Program() == "rtk":
+		command.Words = command.Words[1:]
+	case at > 1 && among(command.Program()+" "+command.Words[1], "mise exec", "mise x", "fnm exec", "doppler run", "op run", "dotenvx run"):
+		command.Words = command.Words[at+1:]
+	default:
+		return command
+	}
+	return unwrapped(command)
 }
 
 // stepName returns a program with its subcommands, or nothing for the shell's own plumbing.
@@ -62,7 +76,9 @@ func stepName(command shell.Command) string {
 	case "cd", "echo", "printf", "true", "export", "set", "source", "sleep", "env", "time", "timeout", "sudo", "xargs", "tee", "exit":
 		return ""
 	case "gh":
-		depth = 2
+		if depth = 2; slices.Contains(command.Words, "api") { // an address follows, not a subcommand
+			depth = 1
+		}
 	case "git", "go", "cargo", "docker", "npm", "pnpm", "yarn", "bun", "deno", "mise", "uv", "uvx", "poetry", "make", "task", "just", "npx", "bunx",
 		"mvn", "gradle", "gradlew", "dotnet", "swift", "python", "python3", "node", "bash", "sh", "turbo", "bundle", "mix", "ruff", "terraform", "kubectl":
 		depth = 1
@@ -104,7 +120,7 @@ func roleOf(step string) role {
 		switch word {
 		case "test", "tests", "pytest", "unittest", "vitest", "jest", "mocha", "rspec", "phpunit", "ctest", "nextest", "tox", "e2e":
 			return tests
-		case "lint", "build", "vet", "tsc", "typecheck", "check", "clippy", "eslint", "biome", "mypy", "pyright", "verify", "validate",
+		case "lint", "build", "vet", "tsc", "typecheck", "check", "clippy", "eslint", "oxlint", "biome", "mypy", "pyright", "verify", "validate",
 			"quality", "xcodebuild", "shellcheck", "markdownlint", "compile":
 			role = checks
 		case "fmt", "format", "gofmt", "prettier":
@@ -122,6 +138,12 @@ func roleInGit(action string) role {
 		return looks
 	}
 	return acts
+}
+
+// isChore reports whether a step only tends files or git, and so is part of any work.
+func isChore(step string) bool {
+	program, _, _ := strings.Cut(step, " ")
+	return among(program, "git", "gh", "rm", "mv", "cp", "ln", "mkdir", "rmdir", "touch", "chmod", "kill", "open")
 }
 
 func among(word string, words ...string) bool { return slices.Contains(words, word) }

@@ -9,26 +9,27 @@ import (
 )
 
 // SummaryVersion rises whenever a reader or this package would summarise a session differently.
-const SummaryVersion = 1
+const SummaryVersion = 2
 
 // Summary is what an audit needs of one session. It holds counts, hashes, paths and names of commands.
 type Summary struct {
-	Host       string     `json:"host"`
-	ID         string     `json:"id"`
-	Title      string     `json:"title"`
-	Started    time.Time  `json:"started"`
-	Shape      Shape      `json:"shape"`
-	Verified   Status     `json:"verified"`
-	UnseenWork bool       `json:"unseen_work,omitzero"`
-	Listed     []Load     `json:"listed,omitempty"`
-	Episodes   []*Episode `json:"episodes"`
+	Host        string     `json:"host"`
+	ID          string     `json:"id"`
+	Title       string     `json:"title"`
+	Started     time.Time  `json:"started"`
+	Shape       Shape      `json:"shape"`
+	Verified    Status     `json:"verified"`
+	UnseenWork  bool       `json:"unseen_work,omitzero"`
+	ShortOutput bool       `json:"short_output,omitzero"`
+	Listed      []Load     `json:"listed,omitempty"`
+	Episodes    []*Episode `json:"episodes"`
 }
 
 // Summary ends the record. Every name and path that it keeps goes through redact.
 func (r *Record) Summary(redact func(string) string) *Summary {
 	r.findWaste()
 	s := &Summary{Host: r.ref.Host, ID: r.ref.ID, Title: redact(r.title()), Started: r.ref.Started, Episodes: r.episodes}
-	s.UnseenWork = r.unseenWork()
+	s.UnseenWork, s.ShortOutput = r.unseenWork(), r.understatesOutput()
 	s.Shape, _ = r.shape()
 	s.Verified, _ = r.status(r.timeline())
 	if s.Started.IsZero() {

@@ -11,15 +11,17 @@ import (
 	"harness/retro/ledger"
 )
 
-// retireAfter is how many sessions a skill must have been offered in, to no effect, before it may go.
-const retireAfter = 50
+// RetireAfter is how many sessions a skill must have been offered in, to no effect, before it may go.
+const RetireAfter = 50
 
 // skillFixes proposes wire-ins, and a revision of each skill that is corrected far more often than other work.
 func (a *Audit) skillFixes() []Proposal {
 	var proposals []Proposal
 	for _, use := range a.Skills {
-		if p, asked := use.wireIn(a.in.Project, recurs); countSessions(asked) >= recurs {
-			proposals = append(proposals, a.seenIn(p, asked))
+		for _, r := range use.wireIns(a.in.Project, recurs) {
+			if countSessions(r.members) >= recurs {
+				proposals = append(proposals, a.seenIn(r.Proposal, r.members))
+			}
 		}
 		if a.isTroubled(use) {
 			proposals = append(proposals, a.seenIn(use.owned(a.in.Project, Proposal{
@@ -32,7 +34,7 @@ func (a *Audit) skillFixes() []Proposal {
 	}
 	for _, tally := range a.Ledger.Skills {
 		if tally.Hurt > 0 && !tally.hurtsMost() {
-			proposals = append(proposals, a.tagged(tally, Revision, "Mend what the notes on its `hurt` tags describe."))
+			proposals = append(proposals, a.tagged(tally, Revision, "Mend what went wrong in the uses that were tagged as hurt."))
 		}
 	}
 	return proposals
@@ -44,8 +46,11 @@ func (a *Audit) isTroubled(use *SkillUse) bool {
 	return use.Corrected >= teaches && countSessions(use.runs) >= recurs && share(use.Corrected, use.Runs) >= max(0.4, 2*a.pushBackRate())
 }
 
-// hurtsMost needs two tags, since one bad day retires nothing.
-func (t SkillTally) hurtsMost() bool { return t.Hurt > max(t.Helped, 1) }
+func (t SkillTally) hurtsMost() bool { return t.Hurt > t.Helped }
+
+func (t SkillTally) names(use *SkillUse) bool {
+	return strings.EqualFold(t.Skill, use.Name) || use.file.answersTo(t.Skill)
+}
 
 func (a *Audit) tagged(tally SkillTally, kind Type, action string) Proposal {
 	file, tracked := a.in.Project.skill(Load{Name: tally.Skill})
@@ -90,8 +95,8 @@ func (a *Audit) retirements() []Proposal {
 		}
 	}
 	for _, use := range a.Skills {
-		tagged := slices.ContainsFunc(a.Ledger.Skills, func(t SkillTally) bool { return t.Skill == use.Name })
-		if !use.Tracked || use.Listed < retireAfter || use.Met() || tagged || use.file.guardsSafety() || a.in.Project.dependants(use.file) != nil {
+		tagged := slices.ContainsFunc(a.Ledger.Skills, func(t SkillTally) bool { return t.names(use) })
+		if !use.Tracked || use.Listed < RetireAfter || use.Met() || tagged || use.file.guardsSafety() || a.in.Project.dependants(use.file) != nil {
 			continue
 		}
 		proposals = append(proposals, Proposal{
@@ -143,7 +148,7 @@ func (a *Audit) keep() []string {
 	const most = 10
 	var kept []string
 	for _, use := range a.Skills {
-		hurts := slices.ContainsFunc(a.Ledger.Skills, func(t SkillTally) bool { return t.Skill == use.Name && t.hurtsMost() })
+		hurts := slices.ContainsFunc(a.Ledger.Skills, func(t SkillTally) bool { return t.names(use) && t.hurtsMost() })
 		if n := countSessions(use.runs); n >= recurs && !a.isTroubled(use) && !hurts && len(kept) < most {
 			kept = append(kept, fmt.Sprintf("%s: %d runs in %d sessions, %d of them followed by push-back.", code(use.Name), use.Runs, n, use.Corrected))
 		}

@@ -94,12 +94,13 @@ func commitsIn(output string) []string {
 	return hashes
 }
 
-// addClaims notes only plain statements that open a line. A condition, a plan or a part of the tests is no claim.
+// addClaims notes only plain statements that open a line. A condition, a plan, a part of the tests or a line that
+// owns up to a failure is no claim.
 func (r *Record) addClaims(episode *Episode, event session.Event) {
 	for line := range strings.Lines(event.Text) {
 		what := ""
 		switch {
-		case strings.Contains(line, "[ ]"):
+		case strings.Contains(line, "[ ]"), strings.Contains(line, "fail") && !strings.Contains(line, "0 fail"):
 		case strings.Contains(line, " pass") && passClaim().MatchString(strings.ToLower(strings.TrimSpace(line))):
 			what = testsPass
 		case (strings.Contains(line, "Committed") || strings.Contains(line, "committed")) && commitClaim().MatchString(strings.ToLower(line)):
@@ -141,10 +142,16 @@ func changesCode(c *call) bool { return slices.ContainsFunc(c.changed(), isCode)
 func (c *call) mayCheck() bool {
 	const plainCommit = 1500
 	return slices.ContainsFunc(c.steps, func(step string) bool {
-		program, _, _ := strings.Cut(step, " ")
-		return step == "git commit" && c.bytes > plainCommit ||
-			roleOf(step) == acts && !among(program, "git", "gh", "rm", "mv", "cp", "ln", "mkdir", "rmdir", "touch", "chmod", "kill", "open")
+		return step == "git commit" && c.bytes > plainCommit || roleOf(step) == acts && !isChore(step)
 	})
+}
+
+// isUnread reports whether the record lacks the call's command, as it does for a rerun.
+func (c *call) isUnread() bool { return c.verb == session.Shell && c.command == hash("") }
+
+// mayAct is true of any call but a look or an edit.
+func (c *call) mayAct() bool {
+	return c.verb == session.Shell && c.roles != looks || c.verb == session.Delegate || c.verb == session.Other
 }
 
 // step names the call's first step in a role.
@@ -180,12 +187,16 @@ func support(what string, before []*call) Support {
 		shows = func(c *call) bool { return slices.Contains(c.steps, "git commit") }
 	}
 	at, last := lastCall(before, shows)
-	switch {
+	switch since := before[at+1:]; {
+	case last == nil && what == testsPass && slices.ContainsFunc(before, changesCode) && !slices.ContainsFunc(before, (*call).mayAct):
+		return Contradicted // nothing ran at all
 	case last == nil || last.outcome == "":
+		return Unsupported
+	case last.outcome == session.Succeeded && what == testsPass && slices.ContainsFunc(since, changesCode):
 		return Unsupported
 	case last.outcome == session.Succeeded:
 		return Supported
-	case len(last.steps) > 1 || slices.ContainsFunc(before[at+1:], func(c *call) bool { return len(c.steps) > 0 || c.verb == session.Delegate }):
+	case len(last.steps) > 1 || slices.ContainsFunc(since, (*call).mayAct):
 		return Unsupported // another step may be the one that failed, or have done the job
 	}
 	return Contradicted
@@ -202,17 +213,21 @@ func (r *Record) status(calls []*call) (Status, string) {
 	for _, kind := range []struct {
 		role   role
 		status Status
-	}{{tests, Tested}, {checks, Checked}} {
-		_, last := lastCall(calls[at:], ran(kind.role))
+		lack   string
+	}{{tests, Tested, ""}, {checks, Checked, ", but no known test did"}} {
+		i, last := lastCall(calls[at:], ran(kind.role))
 		if last == nil {
 			continue
 		}
 		run := fmt.Sprintf("%s (%s)", code(last.step(kind.role)), Cite(last.episode.Turn))
 		switch last.outcome {
 		case session.Failed:
+			if slices.ContainsFunc(calls[at+i+1:], (*call).isUnread) {
+				return Unknown, lead + run + " failed, and the record does not show what ran next."
+			}
 			return Failing, lead + "the last command with " + run + " failed."
 		case session.Succeeded:
-			return kind.status, lead + run + " ran with no sign of failure."
+			return kind.status, lead + run + " ran with no sign of failure" + kind.lack + "."
 		}
 		return Unknown, lead + run + " ran, and the record lacks its result."
 	}

@@ -101,7 +101,7 @@ func (w Waste) Fix() string {
 	if w.Subject == afterPause {
 		return "Compact before a break, or start a new session after one."
 	}
-	return "Keep the model, the mode and the set of tools the same within a session."
+	return "The record does not say why. A change of model, mode or tools does this, so make those early."
 }
 
 // sumWaste adds up the moments that share a kind and subject, the costliest first.

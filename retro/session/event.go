@@ -24,6 +24,8 @@ const (
 	Subagent
 	// Compaction is the host replacing the context with a summary.
 	Compaction
+	// CarriedPlan is the host opening a fresh context with a plan that the person approved.
+	CarriedPlan
 	// Usage is the cost of one model response, given once however often the host repeats it.
 	Usage
 

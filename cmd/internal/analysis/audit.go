@@ -43,13 +43,17 @@ func readSessions(ws *workspace.Workspace, since time.Time, limit int) (in insig
 		in.Limits = append(in.Limits, scrub.text(fmt.Sprintf("Some sessions may be missing: %v.", err)))
 	}
 	running, _ := sessions.Current() // its id is enough
-	chosen := slices.DeleteFunc(slices.Clone(all), func(ref session.Ref) bool { return ref.ID == running.ID || ref.Modified.Before(since) })
+	ended := slices.DeleteFunc(slices.Clone(all), func(ref session.Ref) bool { return ref.ID == running.ID })
+	if len(ended) < len(all) {
+		in.Limits = append(in.Limits, "The running session is left out.")
+	}
+	chosen := slices.DeleteFunc(slices.Clone(ended), func(ref session.Ref) bool { return ref.Modified.Before(since) })
+	if older := len(ended) - len(chosen); older > 0 {
+		in.Limits = append(in.Limits, fmt.Sprintf("`--since` leaves out %s.", retro.Count(older, "older session")))
+	}
 	if len(chosen) > limit {
 		in.Limits = append(in.Limits, fmt.Sprintf("Only the latest %d of %d sessions are read; `--limit` changes that.", limit, len(chosen)))
 		chosen = chosen[:limit]
-	}
-	if slices.ContainsFunc(all, func(ref session.Ref) bool { return ref.ID == running.ID }) {
-		in.Limits = append(in.Limits, "The running session is left out.")
 	}
 	var failures []error
 	if in.Sessions, failures = summarise(ws.State, chosen, all, scrub); len(failures) > 0 {

@@ -18,13 +18,13 @@ import (
 func AuditPage(a *insight.Audit, name string) page.Page {
 	p := page.Page{
 		Title: "Session retro: " + name,
-		Lead:  "No session of this repository was found; `harness doctor` shows which agents have any history here.",
+		Lead:  "No session was read; `harness sessions` lists those of this repository.",
 		Sections: slices.Concat([]page.Section{
 			summary(a),
 			nextActions(a),
 			proposalSection("Create", "No work was asked for alike in three sessions.", a.Create),
 			proposalSection("Improve", "Nothing recurs enough to call for a change.", a.Improve),
-			proposalSection("Merge or retire", "Nothing is out of date, doubled, or unused after 50 sessions.", a.Retire),
+			proposalSection("Merge or retire", nothingToRetire(a), a.Retire),
 			list("Keep", "No skill or lesson has been through enough sessions to tell.", a.Keep),
 			lessonSection(a.Lessons),
 			skillSection("Skills", "sessions", a.Skills),
@@ -34,10 +34,17 @@ func AuditPage(a *insight.Audit, name string) page.Page {
 		p.Lead = fmt.Sprintf("Sessions that started from %s to %s. Evidence is counted from the record; each action is inferred from it.", day(a.From), day(a.To))
 		p.Figures = []page.Field{
 			field("Sessions", "%d", a.Sessions), field("Human messages", "%d", a.Messages), field("Push-back", "%s", ratio(a.PushBack, a.Messages)),
-			field("Tokens", "%s", cmp.Or(strings.TrimPrefix(insight.Amount(a.Usage.Total()), "0"), "unknown")), field("Proposals", "%d", len(a.Ranked())),
+			field("Tokens", "%s", measured(a.Usage.Total())), field("Proposals", "%d", len(a.Ranked())),
 		}
 	}
 	return p
+}
+
+func nothingToRetire(a *insight.Audit) string {
+	if slices.ContainsFunc(a.Skills, func(use *insight.SkillUse) bool { return use.Tracked && use.Listed >= insight.RetireAfter }) {
+		return "Nothing was found to be out of date, doubled or idle."
+	}
+	return fmt.Sprintf("Nothing was found to be out of date or doubled. Whether a skill is idle is unknown until it is on record as offered in %d sessions.", insight.RetireAfter)
 }
 
 func day(moment time.Time) string { return moment.Format(time.DateOnly) }
@@ -141,7 +148,11 @@ func lessonSection(effects []insight.Effect) page.Section {
 	s.Table = [][]string{{"Lesson", "Home", "Merged", "Before", "After", "Guard hits", "Reading", "Rule"}}
 	exposure := func(e insight.Exposure) string { return fmt.Sprintf("%d in %d", e.Corrections, e.Sessions) }
 	for _, e := range effects {
-		s.Table = append(s.Table, []string{e.ID, string(e.Category), day(e.Time), exposure(e.Before), exposure(e.After), fmt.Sprint(e.GuardHits), e.Reading, retro.Clip(e.Rule, 80)})
+		hits := "-"
+		if e.Category == retro.Guard {
+			hits = fmt.Sprint(e.GuardHits)
+		}
+		s.Table = append(s.Table, []string{e.ID, string(e.Category), day(e.Time), exposure(e.Before), exposure(e.After), hits, e.Reading, retro.Clip(e.Rule, 80)})
 	}
 	return s
 }

@@ -133,15 +133,30 @@ func skillSection(heading, unit string, skills []*insight.SkillUse) page.Section
 	}
 	for _, use := range met[:min(most, len(met))] {
 		row := []string{use.Name}
-		for _, n := range []int64{int64(use.Listed), int64(use.Mentioned), int64(use.Injected), int64(use.Read), int64(use.Edited), insight.Weigh(use.Usage)} {
-			row = append(row, insight.Amount(n))
+		for _, n := range []int{use.Listed, use.Mentioned, use.Injected, use.Read, use.Edited} {
+			row = append(row, fmt.Sprint(n))
 		}
 		if !slices.ContainsFunc(skills, func(use *insight.SkillUse) bool { return use.Listed > 0 }) {
 			row[1] = "unknown"
 		}
-		s.Table = append(s.Table, append(row, cmp.Or(use.Path, "not recorded")))
+		s.Table = append(s.Table, append(row, costOf(use), cmp.Or(use.Path, "not recorded")))
 	}
 	return s
+}
+
+func costOf(use *insight.SkillUse) string {
+	if use.Runs == 0 {
+		return "-"
+	}
+	return measured(insight.Weigh(use.Usage))
+}
+
+// measured writes an amount of tokens, of which none means that the record has no figure.
+func measured(tokens int64) string {
+	if tokens == 0 {
+		return "unknown"
+	}
+	return insight.Amount(tokens)
 }
 
 func proposalSection(heading, ifNone string, proposals []insight.Proposal) page.Section {

@@ -28,7 +28,7 @@ func newAuditCommand(con *console.Console) *cobra.Command {
 		Use:   "audit",
 		Short: "Show, from many sessions, what to create, improve, retire and keep",
 		Long: `Reads this repository's sessions of every agent, except the running one, with no model and no network.
-It prints the audit, and writes files only with --out.`,
+It prints the audit, and saves it as SESSION_RETRO.md and SESSION_RETRO.html in the git folder, or where --out says.`,
 		Example: `  harness audit
   harness audit --since 30d --out retro
   harness audit --propose --dry-run`,
@@ -67,12 +67,17 @@ func (c *auditCommand) run(ctx context.Context) error {
 		return err
 	}
 	page := analysis.AuditPage(audit, filepath.Base(ws.Git.MainRoot()))
+	write := func(dir string) error {
+		files, err := analysis.WriteAudit(page, dir)
+		if err == nil {
+			c.con.Progressf("Wrote %s.", strings.Join(files, " and "))
+		}
+		return err
+	}
 	if c.out != "" {
-		files, err := analysis.WriteAudit(page, c.out)
-		if err != nil {
+		if err := write(c.out); err != nil {
 			return err
 		}
-		c.con.Progressf("Wrote %s.", strings.Join(files, " and "))
 	}
 	switch {
 	case c.propose:
@@ -80,8 +85,13 @@ func (c *auditCommand) run(ctx context.Context) error {
 		return printRetro(c.con, result, err, c.Options, c.asJSON)
 	case c.asJSON:
 		return c.con.JSON(audit)
-	case c.out != "" && !c.asMarkdown:
-		return nil
+	case c.asMarkdown:
+		return page.Show(c.con, true)
+	case c.out == "":
+		page.Print(c.con)
+		if err := write(string(ws.State)); err != nil { // an audit works with a read-only .git
+			c.con.Progressf("warning: %v; --out names another folder for the files", err)
+		}
 	}
-	return page.Show(c.con, c.asMarkdown)
+	return nil
 }

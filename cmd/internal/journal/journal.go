@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -72,15 +73,19 @@ func (j Journal) Add(p ledger.Prediction) (ledger.Prediction, error) {
 	return p, j.Predict(p)
 }
 
-// Settle records how a prediction turned out. Without an id it takes the only open one.
+// Settle records how a prediction turned out. Without an id it takes the only open one, and never another
+// session's.
 func (j Journal) Settle(id string, result ledger.Result, note string) (ledger.Prediction, error) {
 	all, err := j.Predictions()
 	if err = errors.Join(err, j.clean(&note)); err != nil {
 		return ledger.Prediction{}, err
 	}
-	matches := slices.DeleteFunc(all, func(p ledger.Prediction) bool {
-		return !strings.HasPrefix(p.ID, strings.ToLower(id)) || id == "" && p.Result != ""
-	})
+	fits := func(p ledger.Prediction) bool { return strings.HasPrefix(p.ID, strings.ToLower(id)) }
+	if id == "" {
+		current := currentSession()
+		fits = func(p ledger.Prediction) bool { return p.Result == "" && (current == "" || p.Session == current) }
+	}
+	matches := slices.DeleteFunc(all, func(p ledger.Prediction) bool { return !fits(p) })
 	if len(matches) != 1 {
 		return ledger.Prediction{}, fmt.Errorf("%s fit: give the id that `harness predict` printed; `harness stats` lists the open ones", retro.Count(len(matches), "prediction"))
 	}
@@ -92,9 +97,10 @@ func (j Journal) Settle(id string, result ledger.Result, note string) (ledger.Pr
 	return p, j.Predict(p)
 }
 
-// Tag records what a skill did.
+// Tag records what a skill did, under one name however it was spelled.
 func (j Journal) Tag(tag ledger.SkillTag) (ledger.SkillTag, error) {
-	tag.Time, tag.Session, tag.Skill = time.Now(), cmp.Or(tag.Session, currentSession()), strings.TrimLeft(tag.Skill, "/$")
+	tag.Time, tag.Session = time.Now(), cmp.Or(tag.Session, currentSession())
+	tag.Skill = strings.ToLower(cmp.Or(insight.SkillOf(filepath.ToSlash(tag.Skill)), strings.TrimLeft(tag.Skill, "/$")))
 	if err := j.clean(&tag.Skill, &tag.Note); err != nil {
 		return tag, err
 	}

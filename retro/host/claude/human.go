@@ -46,7 +46,8 @@ func (r *reader) user(row *row) {
 		via, text = session.Arguments, session.Between(text, "<command-args>", "</command-args>")
 	case strings.HasPrefix(text, "<command-name>/goal<"): // the one built-in command whose argument is a request
 		via, text = session.Arguments, session.Between(text, "<command-args>", "</command-args>")
-	case strings.HasPrefix(text, "Implement the following plan:"): // the agent's plan, carried into a fresh context
+	case strings.HasPrefix(text, "Implement the following plan:"): // the agent's words, not the person's
+		r.Emit(session.Event{ID: row.uuid, Time: row.time.Time, Kind: session.CarriedPlan})
 		_, text, _ = strings.Cut(text, "User feedback on this plan:")
 	default:
 		if row.promptSource == "sdk" && row.origin.Kind == "" || row.entrypoint == "sdk-cli" {

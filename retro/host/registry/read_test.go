@@ -75,7 +75,7 @@ func read(t testing.TB, ref session.Ref, query session.Query) (events []session.
 }
 
 func list(events []session.Event) string {
-	names := []string{"human", "reply", "call", "result", "interrupt", "skill", "subagent", "compaction", "usage"}
+	names := []string{"human", "reply", "call", "result", "interrupt", "skill", "subagent", "compaction", "plan", "usage"}
 	var text strings.Builder
 	for _, e := range events {
 		words := []any{e.Turn, e.Agent, names[len(fmt.Sprintf("%b", e.Kind))-1], e.Via}
