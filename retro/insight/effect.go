@@ -82,17 +82,24 @@ func effectOf(lesson Merged, sessions []*Summary, hits []ledger.GuardHit) Effect
 	return e
 }
 
-// escalations proposes a check for each prose rule that was corrected again.
+// escalations proposes a check for each prose rule that was corrected again, and has none yet.
 func (a *Audit) escalations() []Proposal {
 	var proposals []Proposal
 	for _, e := range a.Lessons {
-		if e.Reading != correctedAgain || !e.Category.IsProse() {
+		checked := func(other Effect) bool {
+			return !other.Category.IsProse() && (other.ID == e.ID || retro.Same(other.Rule, e.Rule))
+		}
+		if e.Reading != correctedAgain || slices.ContainsFunc(a.Lessons, checked) {
 			continue
 		}
 		last := e.again[len(e.again)-1]
+		action := fmt.Sprintf("Run `harness retro --session %s`, which turns an ignored rule into a check where a tool can enforce it.", last.session.ID)
+		if _, mined := a.in.Retros[last.session.ID]; mined {
+			action = "That session has had its retro. Merge the check if it proposed one; otherwise write one, or reword the rule."
+		}
 		proposals = append(proposals, a.seenIn(Proposal{
 			Type: Check, Target: e.Rule, Effort: Low, Confidence: Medium,
-			Action:     fmt.Sprintf("Run `harness retro --session %s`, which turns an ignored rule into a check where a tool can enforce it.", last.session.ID),
+			Action:     action,
 			Evidence:   fmt.Sprintf("%s on this point since lesson %s was merged, the last in %s of that session.", retro.Count(e.After.Corrections, "correction"), e.ID, Cite(last.Turn)),
 			Validation: "The next audit shows no further correction on this point.",
 		}, e.again))

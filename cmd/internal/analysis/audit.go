@@ -78,10 +78,11 @@ func readRepository(ctx context.Context, ws *workspace.Workspace, in *insight.In
 		in.Merged = append(in.Merged, lesson.Merged)
 	}
 	book := ws.State.Ledger()
-	var failures [3]error
+	var failures [4]error
 	in.GuardHits, failures[0] = book.GuardHits().All()
 	in.Predictions, failures[1] = book.Predictions()
 	in.Tags, failures[2] = book.SkillTags().All()
+	in.Retros, failures[3] = book.Done()
 	return errors.Join(failures[:]...)
 }
 
