@@ -96,6 +96,8 @@ func (d *Document) editable() error {
 	switch {
 	case !d.IsText():
 		return fmt.Errorf("%s is not UTF-8 text", d.Path)
+	case d.Excess != nil:
+		return fmt.Errorf("%s is not read, since %w", d.Path, d.Excess)
 	case d.GeneratedNotice() != "":
 		return fmt.Errorf("%s is generated, so an edit would be lost", d.Path)
 	}

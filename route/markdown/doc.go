@@ -16,6 +16,8 @@ type Doc struct {
 	Passages []*Passage
 	// References are the code spans, links and lines of shell blocks.
 	References []Reference
+	// Excess says which limit the file is past. Then only its front matter is read.
+	Excess error
 
 	bom   string
 	lines []string

@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +22,9 @@ func Parse(source []byte) *Doc {
 	}
 	skipped := doc.readFrontMatter()
 	doc.Sections[0].Last = skipped
+	if doc.Excess = excess(len(source), doc.lines); doc.Excess != nil {
+		return doc
+	}
 	p := parser{Doc: doc, managed: managedSpans(doc.lines)}
 	for i, line := range doc.lines {
 		p.starts = append(p.starts, len(p.source))
@@ -33,6 +38,18 @@ func Parse(source []byte) *Doc {
 		p.addBlock(node)
 	}
 	return doc
+}
+
+// excess bounds the work, which grows with the square of a line's length and of the depth of lists.
+func excess(size int, lines []string) error {
+	const maxBytes, maxLineBytes = 1 << 20, 16 << 10
+	if size > maxBytes {
+		return errors.New("it is larger than 1 MiB")
+	}
+	if at := slices.IndexFunc(lines, func(line string) bool { return len(line) > maxLineBytes }); at >= 0 {
+		return fmt.Errorf("its line %d is longer than 16 KiB", at+1)
+	}
+	return nil
 }
 
 // readFrontMatter returns how many lines the front matter takes.
