@@ -21,7 +21,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, CHANGELOG.md, docs/*, completions/*]
+    files: [README.md, CHANGELOG.md, CONTRIBUTING.md, docs/*, completions/*]
 
 changelog:
   disable: true

@@ -1,8 +1,8 @@
 package hook
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"harness/cmd/internal/console"
@@ -38,7 +38,7 @@ func (s *store) post(text string) *Notice {
 }
 
 func (s *store) fail(what string, err error) *Notice {
-	notice := s.post(fmt.Sprintf("%s: %v", what, err))
+	notice := s.post(what + ": " + strings.ReplaceAll(err.Error(), "\n", "; "))
 	notice.Failed = true
 	return notice
 }
