@@ -23,8 +23,7 @@ type Input struct {
 	GuardHits   []ledger.GuardHit
 	Predictions []ledger.Prediction
 	Tags        []ledger.SkillTag
-	// Retros holds the last retro of each session that has had one.
-	Retros map[string]ledger.Retro
+	Retros      ledger.Done
 	// Trims are the written rules that are out of date.
 	Trims  []Proposal
 	Limits []string

@@ -94,7 +94,7 @@ func (a *Audit) escalations() []Proposal {
 		}
 		last := e.again[len(e.again)-1]
 		action := fmt.Sprintf("Run `harness retro --session %s`, which turns an ignored rule into a check where a tool can enforce it.", last.session.ID)
-		if _, mined := a.in.Retros[last.session.ID]; mined {
+		if done, mined := a.in.Retros[last.session.ID]; mined && !done.Open && done.Time.After(last.Time) {
 			action = "That session has had its retro. Merge the check if it proposed one; otherwise write one, or reword the rule."
 		}
 		proposals = append(proposals, a.seenIn(Proposal{

@@ -89,7 +89,7 @@ func (c *auditCommand) run(ctx context.Context) error {
 		return page.Show(c.con, true)
 	case c.out == "":
 		page.Print(c.con)
-		if err := write(string(ws.State)); err != nil { // an audit works with a read-only .git
+		if err := write(ws.State.Path("cache")); err != nil { // an audit works with a read-only .git
 			c.con.Progressf("warning: %v; --out names another folder for the files", err)
 		}
 	}
