@@ -13,6 +13,7 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/lint/autonomy"
 	"harness/retro"
+	"harness/retro/insight"
 	"harness/retro/mine"
 	"harness/retro/model"
 	"harness/retro/session"
@@ -86,6 +87,8 @@ type run struct {
 	inPersonalRepo bool
 	// previewed counts the pull requests that a preview would have opened, and offered the personal lessons shown.
 	previewed, offered int
+	// unlogged is the waste that a preview would have logged.
+	unlogged []insight.Sighting
 
 	// sessions are those mined so far, and clients the models that read them.
 	sessions []session.Ref

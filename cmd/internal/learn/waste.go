@@ -26,13 +26,15 @@ func (r *run) recurringWaste(ref session.Ref) []retro.Lesson {
 	if err != nil || logErr != nil {
 		return nil
 	}
-	seen = slices.DeleteFunc(seen, func(s insight.Sighting) bool { return expired(s.Time) })
+	seen = slices.DeleteFunc(append(seen, r.unlogged...), func(s insight.Sighting) bool { return expired(s.Time) })
 	mined := len(r.sessions) + len(slices.DeleteFunc(slices.Clone(r.memory.retros), func(done ledger.Retro) bool { return expired(done.Time) }))
 	size := func(name string) int64 { return analysis.SizeOf(r.files(), name) }
 	var lessons []retro.Lesson
 	for _, sighting := range record.Sightings(redactor.Text) {
 		if !slices.ContainsFunc(seen, sighting.Repeats) && !expired(sighting.Time) {
-			if seen = append(seen, sighting); !r.Preview && log.Append(sighting) != nil {
+			if seen = append(seen, sighting); r.Preview {
+				r.unlogged = append(r.unlogged, sighting)
+			} else if log.Append(sighting) != nil {
 				return nil
 			}
 		}
