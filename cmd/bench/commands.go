@@ -3,70 +3,116 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
+	"time"
 )
 
-// scenario is a command to time. It starts from a clone that has no state, unless it is warm.
+const retro = "retro --miner embedded --local --yes"
+
+// scenario is a command to time. It starts from the state that the world was built with, unless it is repeated.
 type scenario struct {
-	words, input string
-	call
-	warm bool
+	words string
+	// transcript passes the transcript as a flag, and event passes it in a hook's payload.
+	transcript bool
+	event      string
+	repeated   bool
+	// finds is true for a command whose exit status 1 only says that it found something.
+	finds bool
 }
 
-func (w *world) timeCommands() {
-	fmt.Print("\n| Command | Input | Wall ms | CPU ms | Peak MB |\n| --- | --- | --: | --: | --: |\n")
-	for _, s := range w.scenarios() {
-		s.dir, s.argv = cmp.Or(s.dir, w.small), append(append([]string{w.harness}, strings.Fields(s.words)...), s.argv...)
-		var runs []usage
-		for range w.runs {
-			w.reset(s.dir)
-			if s.warm {
-				w.measure(s.call)
-			}
-			runs = append(runs, w.measure(s.call))
-		}
-		if w.err != nil {
-			return
-		}
-		cost := median(runs)
-		fmt.Printf("| `%s` | %s | %.0f | %.0f | %d |\n", s.words, s.input, 1000*cost.wall.Seconds(), 1000*cost.cpu.Seconds(), cost.peakMB)
+func scenarios() []scenario {
+	return []scenario{
+		{words: retro, transcript: true},
+		{words: "retro --print-prompt", transcript: true},
+		{words: "report", transcript: true},
+		{words: "sessions", transcript: true},
+		{words: "corrections list", transcript: true},
+		{words: "hook --host claude", event: "Stop"},
+		{words: "hook --host claude", event: "SessionStart"},
+		{words: "hook --host claude", event: "PreToolUse"},
+		{words: "audit --json"},
+		{words: "audit --json", repeated: true},
+		{words: "retro --backlog --miner embedded --dry-run"},
+		{words: "sessions"},
+		{words: "corrections list"},
+		{words: "corrections count"},
+		{words: "corrections add tabs"},
+		{words: "status"},
+		{words: "lint", finds: true},
+		{words: "why AGENTS.md:5"},
+		{words: "doctor", finds: true},
+		{words: "init --host claude --yes --dry-run"},
+		{words: "predict passes --confidence 0.8"},
+		{words: "outcome --result hit"},
+		{words: "skill-fired release --outcome helped"},
+		{words: "stats"},
+		{words: "retro-done list"},
 	}
 }
 
-func (w *world) scenarios() []scenario {
-	const retro = "retro --miner embedded --local --yes"
-	var all []scenario
-	for _, words := range []string{retro, "retro --print-prompt", "corrections list", "report"} {
-		for _, file := range w.sizes {
-			all = append(all, scenario{words: words, input: fmt.Sprintf("%.1f MB", megabytes(file)), call: call{argv: []string{"--transcript", file}}})
-		}
+func (s scenario) String() string {
+	label := "`" + s.words + "`"
+	switch {
+	case s.transcript:
+		return label + ", one transcript"
+	case s.repeated:
+		return label + ", repeated"
+	case s.event != "":
+		return label + ", " + s.event
 	}
-	all = append(all, scenario{words: retro, input: "100,000 files", call: call{dir: w.large, argv: []string{"--transcript", w.sizes[0]}}})
-	for _, file := range w.sizes {
-		payload := fmt.Sprintf(`{"hook_event_name":"Stop","session_id":"bench","cwd":%q,"transcript_path":%q}`, w.small, file)
-		all = append(all, scenario{words: "hook", input: fmt.Sprintf("first Stop, %.1f MB", megabytes(file)), call: call{stdin: payload}})
-	}
-	for _, limit := range []int{min(40, len(w.sessions)), min(400, len(w.sessions))} {
-		latest := fmt.Sprintf("%d sessions, %.0f MB", limit, megabytes(w.sessions[len(w.sessions)-limit:]...))
-		limited := call{argv: []string{"--limit", fmt.Sprint(limit)}}
-		all = append(all,
-			scenario{words: "audit --json", input: latest, call: limited},
-			scenario{words: "audit --json", input: latest + ", repeated", call: limited, warm: true},
-			scenario{words: "retro --backlog --miner embedded --dry-run", input: latest, call: limited})
-	}
-	for _, words := range []string{"sessions", "status", "lint", "why AGENTS.md:5", "stats", "init --host claude --dry-run"} {
-		all = append(all, scenario{words: words, input: fmt.Sprintf("100 files, %d sessions", len(w.sessions))})
-	}
-	return all
+	return label
 }
 
-// reset removes the state, caches and branches that earlier runs left.
-func (w *world) reset(repository string) {
-	for _, dir := range []string{filepath.Join(repository, ".git", "harness"), filepath.Join(repository, ".git", "refs", "heads", "retro"), filepath.Join(w.dir, ".cache")} {
-		w.err = cmp.Or(w.err, os.RemoveAll(dir))
+// timeCommands prints each command's cost in the two worlds, and then that of some on the largest inputs.
+func (b *bench) timeCommands(usual, tenfold *world) {
+	fmt.Printf("\nUsual: %s.\nTenfold: %s.\n\n", usual, tenfold)
+	fmt.Print("| Command | Usual: wall ms | CPU ms | Peak MB | Tenfold: wall ms | CPU ms | Peak MB |\n| --- | --: | --: | --: | --: | --: | --: |\n")
+	for _, s := range scenarios() {
+		b.row(s.String(), usual.time(s), tenfold.time(s))
 	}
+
+	long, wide := *usual, *usual
+	long.transcript = b.join("all.jsonl", tenfold.sessions)
+	wide.repository = usual.newRepository("wide", 100_000, usualRules)
+	fmt.Print("\n| Command | Wall ms | CPU ms | Peak MB |\n| --- | --: | --: | --: |\n")
+	for _, s := range scenarios() {
+		if s.transcript || s.event == "Stop" {
+			b.row(fmt.Sprintf("%s, %.0f MB", s, megabytes(long.transcript)), long.time(s))
+		}
+		if s.words == retro || s.words == "lint" {
+			b.row(s.String()+", 100,000 files", wide.time(s))
+		}
+	}
+}
+
+func (b *bench) row(label string, costs ...usage) {
+	if b.err != nil {
+		return
+	}
+	for _, cost := range costs {
+		label += fmt.Sprintf(" | %d | %d | %d", cost.wall/time.Millisecond, cost.cpu/time.Millisecond, cost.peakMB)
+	}
+	fmt.Printf("| %s |\n", label)
+}
+
+func (w *world) time(s scenario) usage {
+	c := w.command(strings.Fields(s.words)...)
+	c.finds = s.finds
+	if s.transcript {
+		c.argv = append(c.argv, "--transcript", w.transcript)
+	}
+	if s.event != "" {
+		c.stdin = fmt.Sprintf(`{"hook_event_name":%q,"session_id":"bench","cwd":%q,"transcript_path":%q,`+
+			`"tool_name":"Bash","tool_input":{"command":"go test ./..."}}`, s.event, w.repository, w.transcript)
+	}
+	var runs []usage
+	for range w.runs {
+		w.reset()
+		if s.repeated {
+			w.measure(c)
+		}
+		runs = append(runs, w.measure(c))
+	}
+	return median(runs)
 }

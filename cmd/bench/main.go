@@ -6,10 +6,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -26,7 +28,11 @@ func run() error {
 	ccusage := flag.String("ccusage", "", "the absolute path of ccusage's native program, to compare with")
 	runs := flag.Int("runs", 5, "how often to run each command; the median is printed")
 	kinds := flag.Uint("read", 0, "only read the files named, for these kinds of event; bench calls itself so")
+	launches := flag.Bool("launch", false, "only run the program named, and print its cost; bench calls itself so")
 	flag.Parse()
+	if *launches {
+		return launch(flag.Args())
+	}
 	if *kinds != 0 {
 		return readFiles(*kinds, flag.Args())
 	}
@@ -34,8 +40,10 @@ func run() error {
 	if len(files) < 10 || *runs < 1 {
 		return errors.New("give -transcripts a folder with ten or more *.jsonl files, and -runs 1 or more")
 	}
-	program, err := filepath.Abs(*binary)
-	if err != nil {
+	program, programErr := filepath.Abs(*binary)
+	self, selfErr := os.Executable()
+	git, gitErr := exec.LookPath("git")
+	if err := errors.Join(programErr, selfErr, gitErr); err != nil {
 		return err
 	}
 	dir, err := os.MkdirTemp("", "harness-bench-")
@@ -43,9 +51,19 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	w := &world{dir: dir, harness: program, runs: *runs}
-	w.build(files)
-	w.race(*ccusage)
-	w.timeCommands()
-	return w.err
+	b := &bench{dir: dir, harness: program, self: self, runs: *runs}
+	b.check(os.Symlink(git, filepath.Join(dir, "git")))
+	usual, tenfold := b.newWorld(1, files), b.newWorld(10, files)
+	tenfold.race(*ccusage)
+	b.timeCommands(usual, tenfold)
+	return b.err
 }
+
+// bench is one run, in a scratch folder. It keeps its first error.
+type bench struct {
+	dir, harness, self string
+	runs               int
+	err                error
+}
+
+func (b *bench) check(err error) { b.err = cmp.Or(b.err, err) }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -28,9 +27,8 @@ func (w *world) race(ccusage string) {
 		argv []string
 		runs []usage
 	}
-	self, _ := os.Executable()
 	reader := func(kinds session.Kind) []string {
-		return slices.Concat([]string{self, "-read", fmt.Sprint(uint(kinds))}, w.sessions)
+		return slices.Concat([]string{w.self, "-read", fmt.Sprint(uint(kinds))}, w.sessions)
 	}
 	entrants := []entrant{
 		{name: "harness, human messages", argv: reader(session.Human)},
@@ -46,7 +44,7 @@ func (w *world) race(ccusage string) {
 	}
 	for range w.runs {
 		for i, e := range entrants {
-			entrants[i].runs = append(entrants[i].runs, w.measure(call{argv: e.argv, env: []string{"GOMAXPROCS=1", "RAYON_NUM_THREADS=1"}}))
+			entrants[i].runs = append(entrants[i].runs, w.measure(call{home: w.home, argv: e.argv, env: []string{"GOMAXPROCS=1", "RAYON_NUM_THREADS=1"}}))
 		}
 	}
 	if w.err != nil {

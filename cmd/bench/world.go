@@ -14,73 +14,112 @@ import (
 	"strings"
 )
 
-// world is a scratch home folder with two repositories and the transcripts. It keeps its first error.
-type world struct {
-	dir, harness string
-	runs         int
-	err          error
+// The usual sizes. Sessions are a tenth of those supplied.
+const (
+	usualFiles   = 1000
+	usualRules   = 50
+	usualRecords = 20
+)
 
-	// small and large are repositories; the sessions belong to small.
-	small, large string
+// world is a scratch home folder with a repository and its sessions.
+type world struct {
+	*bench
+	scale            int
+	home, repository string
 	// sessions are the transcripts in the agent's store.
 	sessions []string
-	// sizes are single transcripts that end in a lesson: a usual one, ten in a row, and all in a row.
-	sizes []string
+	// transcript is one or more sessions of the median size in a row, and ends in a lesson.
+	transcript string
 }
 
 const lesson = `{"type":"user","uuid":"bench","message":{"role":"user","content":"Always run the linter before committing."}}` + "\n"
 
-func (w *world) build(files []string) {
-	w.write(filepath.Join(w.dir, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n")
-	w.small, w.large = w.repository("small", 100), w.repository("large", 100_000)
-	w.measure(call{dir: w.small, argv: []string{"git", "checkout", "--force", "main"}})
+// newWorld builds a world of the usual sizes times scale, which is at most ten.
+func (b *bench) newWorld(scale int, files []string) *world {
+	w := &world{bench: b, scale: scale, home: filepath.Join(b.dir, fmt.Sprint("home-", scale))}
+	w.write(filepath.Join(w.home, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n")
+	w.repository = w.newRepository("shop", scale*usualFiles, scale*usualRules)
 
+	bySize := slices.SortedFunc(slices.Values(files), func(a, b string) int { return cmp.Compare(megabytes(a), megabytes(b)) })
+	w.transcript = b.join(fmt.Sprintf("joined-%d.jsonl", scale), bySize[(len(files)-scale)/2:][:scale])
 	cwd := regexp.MustCompile(`"cwd": ?"[^"]*"`)
-	for i, file := range files {
-		content, err := os.ReadFile(file)
-		w.err = cmp.Or(w.err, err)
-		w.sessions = append(w.sessions, filepath.Join(w.dir, ".claude", "projects", "small", fmt.Sprintf("%08d.jsonl", i)))
-		w.write(w.sessions[i], strings.TrimSpace(cwd.ReplaceAllLiteralString(string(content), fmt.Sprintf(`"cwd":%q`, w.small)))+"\n")
+	for i := 5 / scale; i < len(files); i += 10 / scale {
+		content, err := os.ReadFile(bySize[i])
+		w.check(err)
+		name := filepath.Join(w.home, ".claude", "projects", "shop", fmt.Sprintf("%08d-0000-4000-8000-000000000000.jsonl", i))
+		w.write(name, cwd.ReplaceAllLiteralString(string(content), fmt.Sprintf(`"cwd":%q`, w.repository)))
+		w.sessions = append(w.sessions, name)
 	}
-	bySize := slices.SortedFunc(slices.Values(w.sessions), func(a, b string) int { return cmp.Compare(megabytes(a), megabytes(b)) })
-	middle := len(bySize) / 2
-	for i, parts := range [][]string{bySize[middle : middle+1], bySize[middle-5 : middle+5], bySize} {
-		w.sizes = append(w.sizes, filepath.Join(w.dir, fmt.Sprintf("joined-%d.jsonl", i)))
-		w.err = cmp.Or(w.err, join(w.sizes[i], parts))
+
+	for range scale * usualRecords {
+		w.measure(w.command("predict", "The tests pass", "--confidence", "0.8"))
+		w.measure(w.command("outcome", "--result", "hit"))
+		w.measure(w.command("skill-fired", "release", "--outcome", "helped"))
 	}
+	w.measure(w.command("predict", "The build passes", "--confidence", "0.8"))
+	w.check(os.Rename(w.state(), w.savedState()))
+	return w
 }
 
-// repository makes a repository of that many files, and leaves them in git only.
-func (w *world) repository(name string, files int) string {
-	dir := filepath.Join(w.dir, name)
-	var commit strings.Builder
-	const rules = "# Shop\n\n## Conventions\n\n- Keep functions small.\n"
+func (w *world) String() string {
+	return fmt.Sprintf("a transcript of %.1f MB, %d sessions of %.0f MB, %d files, %d rules, %d predictions", megabytes(w.transcript),
+		len(w.sessions), megabytes(w.sessions...), w.scale*usualFiles, w.scale*usualRules, w.scale*usualRecords)
+}
+
+// newRepository makes a repository of that many files and rules. Only the rules and the files that they name are checked out.
+func (w *world) newRepository(name string, files, rules int) string {
+	dir := filepath.Join(w.home, name)
+	var agents, commit strings.Builder
+	agents.WriteString("# Shop\n\n## Conventions\n\n")
+	for i := range rules {
+		fmt.Fprintf(&agents, "- Keep topic%d and area%d in `src/p0/f%d.go`.\n", i, i, i%100)
+	}
 	fmt.Fprintf(&commit, "blob\nmark :1\ndata 1\nx\ncommit refs/heads/main\ncommitter Bench <bench@example.com> 0 +0000\ndata 5\nStart\n"+
-		"M 644 inline AGENTS.md\ndata %d\n%s\n", len(rules), rules)
+		"M 644 inline AGENTS.md\ndata %d\n%s\n", agents.Len(), &agents)
 	for i := range files {
 		fmt.Fprintf(&commit, "M 644 :1 src/p%d/f%d.go\n", i/100, i)
 	}
-	w.measure(call{argv: []string{"git", "init", "--initial-branch=main", dir}})
-	w.measure(call{dir: dir, stdin: commit.String(), argv: []string{"git", "fast-import", "--quiet"}})
+	w.measure(call{home: w.home, argv: []string{"git", "init", "--initial-branch=main", dir}})
+	w.measure(call{home: w.home, dir: dir, stdin: commit.String(), argv: []string{"git", "fast-import", "--quiet"}})
+	w.measure(call{home: w.home, dir: dir, argv: []string{"git", "read-tree", "main"}})
+	w.measure(call{home: w.home, dir: dir, argv: []string{"git", "checkout", "main", "--", "AGENTS.md", "src/p0"}})
 	return dir
 }
 
-func (w *world) write(name, content string) {
-	w.err = cmp.Or(w.err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600))
+// command is a call of harness in the repository.
+func (w *world) command(words ...string) call {
+	return call{home: w.home, dir: w.repository, argv: append([]string{w.harness}, words...)}
 }
 
-func join(name string, parts []string) error {
-	file, err := os.Create(name)
-	if err != nil {
-		return err
+func (w *world) state() string      { return filepath.Join(w.repository, ".git", "harness") }
+func (w *world) savedState() string { return filepath.Join(w.home, "saved-state") }
+
+// reset removes the state, caches and branches that earlier runs left.
+func (w *world) reset() {
+	for _, dir := range []string{w.state(), filepath.Join(w.repository, ".git", "refs", "heads", "retro"), filepath.Join(w.home, ".cache")} {
+		w.check(os.RemoveAll(dir))
+	}
+	w.check(os.CopyFS(w.state(), os.DirFS(w.savedState())))
+}
+
+func (w *world) write(name, content string) {
+	w.check(errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)))
+}
+
+// join writes the transcripts in a row, then a lesson, and returns the file's path.
+func (b *bench) join(name string, parts []string) string {
+	file, err := os.Create(filepath.Join(b.dir, name))
+	if b.check(err); err != nil {
+		return ""
 	}
 	for _, part := range parts {
 		content, readErr := os.ReadFile(part)
-		_, writeErr := file.Write(content)
-		err = cmp.Or(err, readErr, writeErr)
+		_, writeErr := file.Write(append(content, '\n'))
+		b.check(errors.Join(readErr, writeErr))
 	}
-	_, writeErr := io.WriteString(file, lesson)
-	return errors.Join(err, writeErr, file.Close())
+	_, err = io.WriteString(file, lesson)
+	b.check(errors.Join(err, file.Close()))
+	return file.Name()
 }
 
 func megabytes(files ...string) float64 {
