@@ -24,11 +24,6 @@ import (
 
 const formatsDir = "../../testdata/formats"
 
-func init() {
-	scriptCommands["thaw"] = thaw
-	githubCommands["thaw"] = thawPulls
-}
-
 // thaw is "thaw VERSION": it makes $WORK/shop a repository with that version's files, settings and state, as if they
 // had just been written, and sets $FROZEN to the fixtures' folder. Each draft's branch would be at HEAD.
 func thaw(ts *testscript.TestScript, _ bool, args []string) {

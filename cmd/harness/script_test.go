@@ -25,6 +25,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"propose": propose,
 	"push":    pushEdit,
 	"session": writeSession,
+	"thaw":    thaw,
 }
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"harness": main}) }
