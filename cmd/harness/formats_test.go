@@ -57,14 +57,14 @@ func thawPulls(ts *testscript.TestScript, fake *githubtest.Server, _ []string) {
 	}
 }
 
-// stateFiles lists the files of a state folder other than locks, caches and the last audit, which can be rebuilt.
+// stateFiles lists the files of a state folder that cannot be rebuilt.
 func stateFiles(dir string) []string {
 	var names []string
 	// A folder that cannot be read has none.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if name == "cache" || name == "model-cache" {
 			return fs.SkipDir
-		} else if err == nil && !entry.IsDir() && path.Ext(name) != ".lock" && !strings.HasPrefix(name, "SESSION_RETRO.") {
+		} else if err == nil && !entry.IsDir() && path.Ext(name) != ".lock" {
 			names = append(names, name)
 		}
 		return nil
