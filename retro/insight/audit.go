@@ -84,7 +84,7 @@ func NewAudit(in Input) *Audit {
 		a.Lessons = append(a.Lessons, effectOf(lesson, in.Sessions, in.GuardHits))
 	}
 	repeated := routines(in.Sessions, in.Project, a.Skills, in.Label, countSessions, mostRoutines)
-	for _, r := range append(repeated, first(chains(in.Sessions, countSessions), mostChains)...) {
+	for _, r := range append(repeated, first(chains(in.Sessions, in.Project, countSessions), mostChains)...) {
 		a.Create = append(a.Create, a.seenIn(r.Proposal, r.members))
 	}
 	slices.SortStableFunc(a.Create, func(x, y Proposal) int { return y.Sessions - x.Sessions })

@@ -1,9 +1,12 @@
 package insight
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"harness/retro"
 )
 
 // Project is what the repository offers its agents. The zero value stands for a session with no repository at hand.
@@ -11,6 +14,8 @@ type Project struct {
 	Skills []File
 	// Instructions are the other files that agents load.
 	Instructions []File
+	// Tasks maps the command line of each task to the lines that it runs.
+	Tasks map[string][]string
 }
 
 // File is a skill, command, subagent or instruction file.
@@ -52,6 +57,16 @@ func (p Project) dependants(skill File) []string {
 		}
 	}
 	return paths
+}
+
+// taskFor returns the command line of a task that runs all the steps, or nothing.
+func (p Project) taskFor(steps []string) string {
+	for _, task := range slices.Sorted(maps.Keys(p.Tasks)) {
+		if line, _ := readCommandLine(strings.Join(p.Tasks[task], "\n"), "."); retro.Shared(steps, line.steps) == len(steps) {
+			return task
+		}
+	}
+	return ""
 }
 
 // covering lists the skills that are about a request, or that run all of its steps.

@@ -191,7 +191,7 @@ func (r *routine) describe(label Labeller, times int) {
 }
 
 // chains proposes a task for each line of several checks that came up again and again.
-func chains(sessions []*Summary, times func([]moment) int) []routine {
+func chains(sessions []*Summary, project Project, times func([]moment) int) []routine {
 	runs, counts := map[string][]moment{}, map[string]int{}
 	for _, m := range moments(sessions) {
 		for _, chain := range m.Chains {
@@ -204,9 +204,13 @@ func chains(sessions []*Summary, times func([]moment) int) []routine {
 		steps := strings.Split(chain, " && ")
 		variant := slices.ContainsFunc(found, func(r routine) bool { return retro.Shared(r.steps, steps) > 1 })
 		if n := times(runs[chain]); n >= recurs && len(steps) >= recurs && !variant {
+			action := "Give this line one name in the task runner, and name that in the instructions."
+			if task := project.taskFor(steps); task != "" {
+				action = fmt.Sprintf("Name %s in the instructions; it runs these already.", code(task))
+			}
 			found = append(found, routine{members: runs[chain], steps: steps, Proposal: Proposal{
 				Type: NewTask, Target: code(chain), Effort: Low, Confidence: confidence(n),
-				Action:     "Give this line one name in the task runner, if it has none, and name that in the instructions.",
+				Action:     action,
 				Evidence:   fmt.Sprintf("The agent put these %d checks together in %s.", len(steps), retro.Count(counts[chain], "turn")),
 				Validation: "The next audit finds the task's name in place of the line.",
 			}})

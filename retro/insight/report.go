@@ -151,7 +151,7 @@ func wiring(s *Summary, skills []*SkillUse, project Project, label Labeller) []P
 		found = append(found, skill.wireIns(project, 1)...)
 	}
 	sessions, times := []*Summary{s}, func(episodes []moment) int { return len(episodes) }
-	found = append(found, first(slices.Concat(routines(sessions, project, skills, label, times, most), chains(sessions, times)), most)...)
+	found = append(found, first(slices.Concat(routines(sessions, project, skills, label, times, most), chains(sessions, project, times)), most)...)
 	var proposals []Proposal
 	for _, r := range found {
 		var turns []int

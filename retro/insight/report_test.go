@@ -276,11 +276,11 @@ func TestWireIns(t *testing.T) {
 		"Start `feature` by running `git pull`.":        run(pull(run(pull(play("s"))).say("Why?"))),
 		"":                                              run(pull(play("s"))).say("Commit.").run("git commit"),
 	} {
-		got := ""
+		var actions []string
 		for _, p := range s.report(project).Proposals {
-			got += p.Action
+			actions = append(actions, p.Action)
 		}
-		if got != want {
+		if got := strings.Join(actions, " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

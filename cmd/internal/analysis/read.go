@@ -68,13 +68,26 @@ func workingFiles(ctx context.Context, ws *workspace.Workspace) (route.Repo, err
 }
 
 func projectOf(repo route.Repo) insight.Project {
-	var project insight.Project
+	project := insight.Project{Tasks: map[string][]string{}}
 	for _, skill := range route.Skills(repo) {
 		text := string(repo.Document(skill.Path).Content)
 		project.Skills = append(project.Skills, insight.File{Path: skill.Path, Name: skill.Name, Description: skill.Description, Text: text})
 	}
 	for _, doc := range route.InstructionFiles(repo) {
 		project.Instructions = append(project.Instructions, insight.File{Path: doc.Path, Text: string(doc.Content)})
+	}
+	for _, file := range route.Tasks(repo) {
+		for _, task := range file.Tasks {
+			lines := slices.Clone(task.Commands)
+			for _, other := range file.Tasks {
+				if slices.Contains(task.Needs, other.Name) {
+					lines = slices.Concat(lines, []string{other.Invocation()}, other.Commands)
+				}
+			}
+			if !task.Internal {
+				project.Tasks[task.Invocation()] = lines
+			}
+		}
 	}
 	return project
 }
