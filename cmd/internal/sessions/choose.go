@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strconv"
 
 	"harness/cmd/internal/console"
@@ -30,6 +31,16 @@ func (c Choice) Given() bool { return c.Transcript != "" || c.ID != "" }
 // retro in the current repository. Among several it asks; it never guesses. If the shell's session has no transcript,
 // its host and id come with registry.ErrNotFound.
 func (c Choice) Choose(con *console.Console) (session.Ref, error) {
+	ref, err := c.find(con)
+	// The collector lets the heap double, which for a huge session is most of the peak. What is kept of a session is
+	// about a thirtieth of its size.
+	if ref.Size > 512<<20 {
+		debug.SetMemoryLimit(max(56<<20, ref.Size/18))
+	}
+	return ref, err
+}
+
+func (c Choice) find(con *console.Console) (session.Ref, error) {
 	if c.Transcript != "" {
 		return registry.Open(c.Transcript, c.ID)
 	}
