@@ -3,6 +3,7 @@ package retro
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -28,7 +29,19 @@ func (m Meaning) Equal(other Meaning) bool {
 }
 
 // Same reports whether two rules say the same thing.
-func Same(a, b string) bool { return MeaningOf(a).Same(MeaningOf(b)) }
+func Same(a, b string) bool { return remembered(a).Same(remembered(b)) }
+
+// meanings saves reducing a rule anew for each rule that it is compared with.
+var meanings sync.Map
+
+func remembered(rule string) Meaning {
+	meaning, known := meanings.Load(rule)
+	if !known {
+		meaning = MeaningOf(rule)
+		meanings.Store(rule, meaning)
+	}
+	return meaning.(Meaning)
+}
 
 // Same reports whether either rule covers the other.
 func (m Meaning) Same(other Meaning) bool { return m.Covers(other) || other.Covers(m) }
