@@ -50,7 +50,7 @@ func BenchmarkHook(b *testing.B) {
 		measure(name+"first-call", func() string { forget(); return stop })
 
 		// Catch up, and fill the hook's records with other sessions, as in a clone that has long been in use.
-		for range size >> 20 {
+		for range size >> 19 {
 			call(b, stop)
 		}
 		for i := range 99 {

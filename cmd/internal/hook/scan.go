@@ -12,7 +12,7 @@ import (
 
 // One call reads no more than this of a transcript, however large that is.
 const (
-	scanBytes = 1 << 20
+	scanBytes = 512 << 10
 	peekBytes = 256 << 10
 )
 
