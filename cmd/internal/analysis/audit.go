@@ -14,6 +14,8 @@ import (
 	"harness/cmd/internal/proposals"
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
+	"harness/gitops"
+	"harness/lint/autonomy"
 	"harness/retro"
 	"harness/retro/insight"
 	"harness/retro/provenance"
@@ -98,33 +100,40 @@ func SizeOf(repo route.Repo, name string) int64 {
 type mergedLesson struct {
 	insight.Merged
 	files []provenance.File
+	gone  bool
 }
 
 // mergedLessons joins the pull requests as last seen with the trailers in the base, since either may lack a lesson.
+// A lesson that is known to have been taken out again is left out.
 func mergedLessons(ctx context.Context, ws *workspace.Workspace) ([]mergedLesson, error) {
+	base, err := ws.KnownBase(ctx)
+	if errors.Is(err, gitops.ErrEmpty) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	history, err := proposals.History(ctx, ws, base.Commit)
+	if err != nil {
+		return nil, err
+	}
 	var lessons []mergedLesson
+	tracer := autonomy.NewTracer(ws.Files(base))
 	for _, pull := range proposals.Cached(ws) {
 		for _, entry := range pull.Marker.Entries {
 			if lesson := entry.Lesson; !pull.Merged.IsZero() && lesson.Action != retro.Remove {
 				merged := insight.Merged{ID: lesson.ID, Rule: lesson.Rule, Category: entry.Category, Time: pull.Merged, Sessions: lesson.Sessions()}
-				lessons = append(lessons, mergedLesson{merged, entry.Files})
+				lessons = append(lessons, mergedLesson{merged, entry.Files, tracer.Trace(entry) == autonomy.Gone})
 			}
 		}
 	}
-	// A repository with no commit yet has no base, and no lesson.
-	if base, err := ws.Git.KnownBase(ctx); err == nil {
-		history, err := proposals.History(ctx, ws, base.Commit)
-		if err != nil {
-			return nil, err
-		}
-		for _, found := range history {
-			known := slices.ContainsFunc(lessons, func(l mergedLesson) bool { return l.ID == found.ID && l.Category == found.Category })
-			if !known && !strings.HasPrefix(found.Rule, trimLead) {
-				merged := insight.Merged{ID: found.ID, Rule: found.Rule, Category: found.Category, Time: found.Time, Sessions: found.Sessions}
-				lessons = append(lessons, mergedLesson{Merged: merged})
-			}
+	for _, found := range history {
+		known := slices.ContainsFunc(lessons, func(l mergedLesson) bool { return l.ID == found.ID && l.Category == found.Category })
+		if !known && !strings.HasPrefix(found.Rule, trimLead) {
+			merged := insight.Merged{ID: found.ID, Rule: found.Rule, Category: found.Category, Time: found.Time, Sessions: found.Sessions}
+			lessons = append(lessons, mergedLesson{Merged: merged})
 		}
 	}
+	lessons = slices.DeleteFunc(lessons, func(l mergedLesson) bool { return l.gone })
 	slices.SortStableFunc(lessons, func(a, b mergedLesson) int { return b.Time.Compare(a.Time) })
 	return lessons, nil
 }

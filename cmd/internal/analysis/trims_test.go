@@ -21,7 +21,7 @@ func TestOnlyAStandingCheckTrimsItsRule(t *testing.T) {
 		"a guard":               {retro.Guard, added, 0},
 	} {
 		repo := routetest.Repo(routetest.Files{"AGENTS.md": "- " + rule + "\n- Never import `unsafe`.\n", ".golangci.yml": test.config})
-		lesson := mergedLesson{insight.Merged{ID: "a1", Rule: rule, Category: test.category}, []provenance.File{{Path: ".golangci.yml", Added: []string{added}}}}
+		lesson := mergedLesson{Merged: insight.Merged{ID: "a1", Rule: rule, Category: test.category}, files: []provenance.File{{Path: ".golangci.yml", Added: []string{added}}}}
 		got := trims(repo, []mergedLesson{lesson})
 		if len(got) != test.want || test.want == 1 && got[0].Lessons[0].Old != rule {
 			t.Errorf("%s: got %+v", name, got)
