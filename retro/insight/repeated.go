@@ -165,8 +165,8 @@ func (r routine) isPartOf(other routine) bool {
 func (r routine) overlap(project Project, skills []*SkillUse) []string {
 	paths := project.covering(r.core, r.steps)
 	for _, use := range skills {
-		named := TermsOf(strings.ReplaceAll(use.Name, "-", " ")).shared(r.core) > 0
-		if named && len(r.steps) > 0 && retro.Shared(r.steps, usualSteps(use.runs, max(2, use.Runs/4))) == len(r.steps) {
+		doesIt := len(r.steps) > 0 && retro.Shared(r.steps, usualSteps(use.runs, max(2, use.Runs/4))) == len(r.steps)
+		if doesIt && TermsOf(strings.ReplaceAll(use.Name, "-", " ")).shared(r.core) > 0 {
 			paths = addNew(paths, cmp.Or(use.Path, use.Name))
 		}
 	}
