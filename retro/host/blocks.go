@@ -36,8 +36,7 @@ func (b *Block) Field(name []byte) any {
 	case "name":
 		return &b.Name
 	case "input", "arguments":
-		b.Input = new(Input)
-		return b.Input
+		return &b.Input
 	case "tool_use_id":
 		return &b.CallID
 	case "content":

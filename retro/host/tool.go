@@ -27,7 +27,8 @@ type Input struct {
 
 	ranged bool
 	// The new text stays undecoded until the file is known to be Markdown.
-	newText, edits jsontext.Value
+	newTexts [7]jsontext.Value
+	edits    jsontext.Value
 }
 
 // Field implements session.Object.
@@ -47,16 +48,19 @@ func (in *Input) Field(name []byte) any {
 		return &in.Name
 	case "edits":
 		return &in.edits
-	case "content", "contents", "file_text", "new_string", "newString", "new_str", "newText":
-		return &in.newText
 	case "offset", "limit", "start_line", "view_range":
 		in.ranged = true
 	}
-	if n := slices.Index([]string{"file_path", "filePath", "path", "notebook_path", "absolute_path"}, string(name)); n >= 0 {
-		return &in.paths[n]
-	}
-	if n := slices.Index([]string{"description", "message", "objective", "prompt"}, string(name)); n >= 0 {
-		return &in.tasks[n]
+	return cmp.Or(
+		slot(name, in.paths[:], "file_path", "filePath", "path", "notebook_path", "absolute_path"),
+		slot(name, in.tasks[:], "description", "message", "objective", "prompt"),
+		slot(name, in.newTexts[:], "content", "contents", "file_text", "new_string", "newString", "new_str", "newText"))
+}
+
+// slot returns the one of the slots that has the name's place among the names, or nil.
+func slot[T any](name []byte, slots []T, names ...string) any {
+	if n := slices.Index(names, string(name)); n >= 0 {
+		return &slots[n]
 	}
 	return nil
 }
@@ -100,8 +104,10 @@ func (in *Input) written() string {
 	_ = session.Decode(in.edits, &edits) // most edits are not lists
 	var texts []string
 	for _, edit := range append(edits, *in) {
-		if edit.newText.Kind() == '"' {
-			texts = append(texts, session.Unquote(edit.newText))
+		for _, text := range edit.newTexts {
+			if text.Kind() == '"' {
+				texts = append(texts, session.Unquote(text))
+			}
 		}
 	}
 	return strings.Join(texts, "\n")

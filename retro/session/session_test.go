@@ -89,3 +89,24 @@ func TestOutputKeepsWholeWordsOfBothEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestMembersDecodesAsTheLibraryDoes(t *testing.T) {
+	type members struct {
+		S string `json:"s"`
+		B bool   `json:"b"`
+		N int64  `json:"n"`
+	}
+	values := []string{`"a"`, `"a\n\u00e9"`, `"\ud83d"`, "\"\xff\"", `"a`, `true`, `false`, `null`, `-7`, `1.5`, `99999999999999999999`, `[]`, `{}`, `tru`}
+	for _, name := range []string{"s", "b", "n", "other"} {
+		for _, value := range values {
+			var got, want members
+			record := []byte(`{ "` + name + `" : ` + value + ` }`)
+			err := NewStream(Query{}, nil).Members(record, func(name []byte) any {
+				return map[string]any{"s": &got.S, "b": &got.B, "n": &got.N}[string(name)]
+			})
+			if wantErr := Decode(record, &want); (err == nil) != (wantErr == nil) || err == nil && got != want {
+				t.Errorf("%s: got %+v, %v; want %+v, %v", record, got, err, want, wantErr)
+			}
+		}
+	}
+}

@@ -169,5 +169,5 @@ func (r *row) plain() bool {
 	}
 	blocks := r.message.Content
 	return len(blocks) == 1 && blocks[0].Type == "tool_result" && !blocks[0].IsError &&
-		(!strings.Contains(blocks[0].Output.Ends, "wer") || !session.Mentions(r.record, answersKey))
+		(!strings.Contains(blocks[0].Output.Ends, "wer") || !session.Mentions(r.record, answersKey)) // of "answer"
 }
