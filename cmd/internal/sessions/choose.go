@@ -34,7 +34,7 @@ func (c Choice) Choose(con *console.Console) (session.Ref, error) {
 	ref, err := c.find(con)
 	// The collector lets the heap double, which for a huge session is most of the peak. What is kept of a session is
 	// about a thirtieth of its size.
-	if ref.Size > 512<<20 {
+	if ref.Size > 256<<20 {
 		debug.SetMemoryLimit(max(56<<20, ref.Size/18))
 	}
 	return ref, err
