@@ -69,7 +69,7 @@ func Pick(refs []session.Ref, id string) (session.Ref, error) {
 	case 1:
 		return matches[0], nil
 	}
-	return session.Ref{}, fmt.Errorf("%d sessions match, such as %s and %s: give enough of the id to tell them apart",
+	return session.Ref{}, fmt.Errorf("%d sessions match, such as %s and %s: pass --session with enough of the id to tell them apart",
 		len(matches), matches[0].ID, matches[1].ID)
 }
 
