@@ -160,7 +160,7 @@ func TestRoutingReadsOnlyKnownFolders(t *testing.T) {
 	for _, target := range []retro.Target{retro.Agents, retro.Skill, retro.Docs} {
 		route.Options(repo, retro.Lesson{Rule: "Announce each release.", Target: target})
 	}
-	if rules, skills := route.Rules(repo), route.Skills(repo); len(rules) != 1 || rules[0].Heading != "Rules" || rules[0].Line != 5 || len(skills) != 1 || skills[0].Name != "release" {
+	if rules, skills := route.Rules(route.InstructionFiles(repo)), route.Skills(repo); len(rules) != 1 || rules[0].Heading != "Rules" || rules[0].Line != 5 || len(skills) != 1 || skills[0].Name != "release" {
 		t.Errorf("inventory: %+v %+v", rules, skills)
 	}
 }

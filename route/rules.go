@@ -16,12 +16,11 @@ type Rule struct {
 	Heading string
 }
 
-// Rules lists what the instruction files say, at the top of the repository and on the way down to each of dirs.
-// Text that several files share is listed once.
-func Rules(repo Repo, dirs ...string) []Rule {
+// Rules lists what the documents say. Text that several of them share is listed once.
+func Rules(docs []*Document) []Rule {
 	var rules []Rule
 	seen := map[string]bool{}
-	for _, doc := range InstructionFiles(repo.Cached(), dirs...) {
+	for _, doc := range docs {
 		for _, passage := range doc.Passages {
 			if !seen[passage.Text] && strings.Trim(passage.Text, "|-: ") != "" {
 				seen[passage.Text] = true

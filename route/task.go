@@ -97,7 +97,7 @@ func taskCommand(value string) (string, error) {
 // usualRunner picks the runner that the instruction files invoke most, and else the first that has tasks.
 func usualRunner(repo Repo, inventory runner.Inventory) (runner.File, bool) {
 	var written strings.Builder
-	for _, rule := range Rules(repo) {
+	for _, rule := range Rules(InstructionFiles(repo)) {
 		written.WriteString(rule.Text + "\n")
 	}
 	files := slices.DeleteFunc(slices.Clone(inventory), func(f runner.File) bool {

@@ -2,7 +2,6 @@
 package auditor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +37,8 @@ type Change struct {
 // Judgement is the outcome for one change.
 type Judgement struct {
 	Verdict provenance.Verdict
-	// Rule and Section are the wording and the heading to use, already checked, if the decision is Revise.
-	Rule, Section string
+	// Revision is set if the decision is Revise.
+	Revision
 }
 
 type answer struct {
@@ -52,6 +51,7 @@ type verdict struct {
 	Reasons  []string `json:"reasons,omitempty"`
 	Rule     string   `json:"rule,omitempty"`
 	Section  string   `json:"section,omitempty"`
+	Old      string   `json:"old,omitempty"`
 }
 
 func (a answer) Complete() error {
@@ -99,18 +99,11 @@ func judge(change Change, given []verdict, rules []mine.Rule) Judgement {
 			return forHuman(decided.Reasons...)
 		}
 	case provenance.Revise:
-		rule, section := cmp.Or(strings.TrimSpace(v.Rule), change.Lesson.Rule), change.Lesson.Section
-		if heading := mine.Heading(v.Section); heading != "" && slices.ContainsFunc(rules, func(r mine.Rule) bool { return r.Heading == heading }) {
-			section = heading
-		}
-		sources := []string{change.Lesson.Rule, change.Diff}
-		for _, evidence := range change.Lesson.Evidence {
-			sources = append(sources, evidence.Quote)
-		}
-		if rule == change.Lesson.Rule && section == change.Lesson.Section || mine.CheckRewording(rule, sources...) != nil {
+		revision, ok := v.revision(change, rules)
+		if !ok {
 			return forHuman(decided.Reasons...)
 		}
-		return Judgement{decided, rule, section}
+		return Judgement{decided, revision}
 	case provenance.Reject, provenance.RequiresHuman:
 	default:
 		return forHuman(notJudged)

@@ -43,7 +43,7 @@ func TestOneCallJudgesEveryChange(t *testing.T) {
 	}
 	for i, c := range cases {
 		verdict := provenance.Verdict{Decision: c.decision, Reasons: c.reasons, Diff: provenance.DiffHash(changes[i].Diff), Auditor: "api"}
-		if want := (auditor.Judgement{Verdict: verdict, Rule: c.rule}); !reflect.DeepEqual(got[i], want) {
+		if want := (auditor.Judgement{Verdict: verdict, Revision: auditor.Revision{Rule: c.rule}}); !reflect.DeepEqual(got[i], want) {
 			t.Errorf("%s: got %+v", c.answer, got[i])
 		}
 	}
@@ -74,5 +74,23 @@ func TestADiffSeenInPartIsNotApproved(t *testing.T) {
 	got, err := auditor.Audit(t.Context(), modeltest.Client(t, server.Endpoint), []auditor.Change{long}, nil)
 	if err != nil || got[0].Verdict.Decision != provenance.RequiresHuman {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestARevisionAmendsOnlyWhatIsWritten(t *testing.T) {
+	const amend = `"decision":"revise","rule":"Indent and align with tabs.","section":"AGENTS.md > Style"`
+	server := modeltest.New(t, `{"verdicts":[{"change":1,`+amend+`,"old":"Align with tabs."},{"change":2,`+amend+`,"old":"Never said."}]}`)
+	rules := []mine.Rule{{Place: "AGENTS.md:3", Heading: "Style", Text: "Be brief. Align with tabs."}}
+	changes := []auditor.Change{change("Indent with tabs."), change("Indent with tabs!")}
+	got, err := auditor.Audit(t.Context(), modeltest.Client(t, server.Endpoint), changes, rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := retro.Lesson{Rule: "Indent and align with tabs.", Section: "Style", Action: retro.Replace, Old: "Align with tabs."}
+	if revised := got[0].Apply(changes[0].Lesson); !reflect.DeepEqual(revised, want) {
+		t.Errorf("got %+v", revised)
+	}
+	if got[1].Verdict.Decision != provenance.RequiresHuman {
+		t.Errorf("a text that is not written gave %+v", got[1])
 	}
 }

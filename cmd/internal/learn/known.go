@@ -25,7 +25,7 @@ func (r *run) takeInventory(ctx context.Context) mine.Known {
 	known := mine.Known{
 		Remarks:  r.remarks(),
 		Exists:   repo.Exists,
-		Rules:    plan.WrittenRules(repo),
+		Rules:    plan.WrittenRules(route.InstructionFiles(repo)),
 		Mentions: func(text string) bool { return r.ws.Git.Mentions(ctx, text) },
 	}
 	for _, skill := range route.Skills(repo) {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,12 +25,16 @@ func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan) (P
 		return plan, nil
 	}
 	changes := make([]auditor.Change, len(plan.Items))
-	var dirs []string
+	docs := route.InstructionFiles(p.repo)
 	for i, item := range plan.Items {
 		changes[i] = auditor.Change{Lesson: item.Lesson, Diff: route.Diff(item.Edits)}
-		dirs = append(dirs, cmp.Or(item.Lesson.Dir, "."))
+		for _, name := range item.Paths() {
+			if doc := p.repo.Document(name); doc != nil && route.IsMarkdown(name) {
+				docs = append(docs, doc)
+			}
+		}
 	}
-	judgements, err := auditor.Audit(ctx, client, changes, WrittenRules(p.repo, dirs...))
+	judgements, err := auditor.Audit(ctx, client, changes, WrittenRules(docs))
 	if err != nil {
 		return plan, err
 	}
@@ -43,7 +46,7 @@ func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan) (P
 			plan.Dropped = append(plan.Dropped, lesson.Drop(strings.TrimSuffix(RejectReason+": "+strings.Join(judgement.Verdict.Reasons, ", "), ": ")))
 			continue
 		case provenance.Revise:
-			lesson.Rule, lesson.Section = judgement.Rule, judgement.Section
+			lesson = judgement.Apply(lesson)
 		}
 		kept = append(kept, lesson)
 		p.Judged = append(p.Judged, provenance.Entry{Lesson: lesson, Verdict: judgement.Verdict})
@@ -51,10 +54,10 @@ func (p *Planner) Audit(ctx context.Context, client *model.Client, plan Plan) (P
 	return p.Redo(ctx, plan, kept)
 }
 
-// WrittenRules lists, as a model is shown them, the rules at the top of the repository and on the way down to dirs.
-func WrittenRules(repo route.Repo, dirs ...string) []mine.Rule {
+// WrittenRules lists, as a model is shown them, the rules of the documents.
+func WrittenRules(docs []*route.Document) []mine.Rule {
 	var rules []mine.Rule
-	for _, rule := range route.Rules(repo, dirs...) {
+	for _, rule := range route.Rules(docs) {
 		rules = append(rules, mine.Rule{Place: rule.String(), Heading: rule.Heading, Text: rule.Text})
 	}
 	return rules
