@@ -44,7 +44,7 @@ func replaceChange(repo Repo, lesson retro.Lesson, found precedent) (Change, err
 		d.because("The rule at %s no longer holds, so it is removed.", first.Place)
 		return d.change(target), nil
 	}
-	d.because("The lesson changes what %s says, so that text makes way for it.", first.Place)
+	d.because("The text at %s is on the same point, so it is rewritten rather than added to.", first.Place)
 	var err error
 	switch target {
 	case retro.Agents:

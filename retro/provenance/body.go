@@ -91,13 +91,10 @@ func cite(evidence retro.Evidence) string {
 
 // String returns the verdict as a reviewer reads it.
 func (v Verdict) String() string {
-	text := string(v.Decision)
-	switch v.Decision {
-	case "":
+	if v.Decision == "" {
 		return "No model audited this change; the mechanical checks passed."
-	case Revise:
-		text = "revise; changed as the auditor asked, and not audited again"
 	}
+	text := string(v.Decision)
 	if len(v.Reasons) > 0 {
 		text += " (" + strings.Join(v.Reasons, ", ") + ")"
 	}
@@ -107,5 +104,9 @@ func (v Verdict) String() string {
 	if v.Auditor == Mechanical {
 		text += " and no model"
 	}
-	return Inline(text) + ", on diff " + Code(v.Diff[:min(len(v.Diff), 12)])
+	text = Inline(text) + ", on diff " + Code(v.Diff[:min(len(v.Diff), 12)])
+	if v.Decision == Revise {
+		text += ". That was the first draft; this is it changed as the auditor asked."
+	}
+	return text
 }
