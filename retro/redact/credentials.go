@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// credentialPatterns find secrets that have no format of their own, by the words around them.
+// credentialPatterns find the secrets that the scanner misses, most of them by the words around them.
 func credentialPatterns() []pattern {
 	const (
 		quoted = `"[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`"
@@ -17,12 +17,15 @@ func credentialPatterns() []pattern {
 		passHints  = "pass pwd pw contraseña senha пароль 密码 密碼 パスワード"
 		tokens     = `secret|token|key|credentials?|creds|auth|signature|sig|salt|密钥|令牌`
 		tokenHints = "secret token key cred auth sig salt 密钥 令牌"
+		vendorKey  = `(?:sk-(?:ant|proj)-|sk_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{12,}|sk-[A-Za-z0-9]{20,}|A[KS]IA[A-Z0-9]{16}\b`
 		assigns    = `(\\?["']?\s*(?:=>|:=|[=:：])\s*\\?)`
 	)
 	literal := func(groups []string) bool { return !isPlaceholder(groups[len(groups)-1]) }
 	return []pattern{
 		newPattern("url-password", "://", `://[^\s/:@]*:([^\s/]+)@[\w\[]`, literal),
 		newPattern("url-token", "://", `://([\w-]{20,})@`, nil),
+		// The scanner passes over a vendor's key that is cut short, of a newer length or not random enough.
+		newPattern(kindRandom, "sk- sk_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza", `\b(`+vendorKey+`)`, nil),
 		newPattern("authorization", "bearer basic authorization", `(?i)\b(?:bearer|basic|authorization["']?:\s*["']?(?:[a-z]+ )?)\s*([\w.~+/=-]{7,}[\w=])`, isKey),
 		newPattern("cookie", "cookie", `(?i)\bcookie["']?:\s*["']?([\w.-]+=[^"'\r\n]{8,})`, nil),
 		newPattern("password", "curl", `\bcurl\b.*\s(?:-u|--user)[ =]?["']?[^\s:]*:([^\s"']+)`, literal),

@@ -34,6 +34,19 @@ func TestPlantedSecretsAreRemoved(t *testing.T) {
 	}
 }
 
+func TestAVendorsPrefixIsEnough(t *testing.T) {
+	redactor := load(t)
+	for _, prefix := range []string{"sk-ant-api03-", "sk-proj-", "sk-", "ghp_", "github_pat_", "xoxb-", "AKIA"} {
+		key := prefix + "ABCDABCDABCDABCD"
+		if prefix == "sk-" {
+			key += "abcd"
+		}
+		if got := redactor.Text("never paste " + key + ", ever"); got != "never paste [redacted], ever" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestOrdinaryTextIsKept(t *testing.T) {
 	redactor := load(t)
 	for _, text := range []string{
@@ -50,6 +63,7 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 		"Rename TestHTTP2ServerHandlesTLS13Resumption in packages/UI/Button2/ButtonGroupV2.test.tsx.",
 		"cache key: node-modules-v2-linux, primary key is customer_id",
 		"Use postgres://app:${PASSWORD}@localhost/shop and docker login --password-stdin.",
+		"Keys start with sk-ant- or ghp_; see task-proj-settings-overview and sk-learn-compatible-estimators.",
 		"密码是必填项，不要用 npm",
 	} {
 		if clean := redactor.Text(text); clean != text {
