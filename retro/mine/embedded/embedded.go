@@ -73,7 +73,12 @@ func statements(model classify.Model, message classify.Message) []statement {
 		if i+1 < len(sentences) && completes(s, sentences[i+1]) {
 			next := sentences[i+1]
 			message.Text = strings.TrimRight(s.Text, ".!") + "; " + next.Text
-			if rule := ruleOf(message.Text); rule != "" && rule != found.rule {
+			rule := ruleOf(message.Text)
+			if rule == found.rule && rule != "" {
+				// A remark stands between the rule and its other half.
+				rule = ruleOf(strings.TrimSuffix(rule, ".") + "; " + next.Text)
+			}
+			if rule != "" && rule != found.rule {
 				together := slices.ContainsFunc(model.Score(message).Sentences, func(s classify.Sentence) bool { return s.Sure })
 				found = statement{text[s.Start : next.Start+len(next.Text)], s.Cues | next.Cues, rule, s.Sure || next.Sure || together}
 				i++
@@ -95,9 +100,15 @@ func statements(model classify.Model, message classify.Message) []statement {
 
 // completes reports whether next belongs to the rule that s begins: it gives the alternative, or an exception.
 func completes(s, next classify.Sentence) bool {
-	forbids := classify.Prohibit | classify.Never
-	return s.Cues.Has(forbids) && !next.Cues.Has(forbids) && next.Cues.Has(classify.Contrast|classify.Use) ||
-		grammar().exception.MatchString(next.Text)
+	const forbids = classify.Prohibit | classify.Never
+	chooses := grammar().choice.MatchString
+	switch {
+	case grammar().exception.MatchString(next.Text):
+		return true
+	case s.Cues.Has(forbids):
+		return !next.Cues.Has(forbids) && (next.Cues.Has(classify.Contrast|classify.Use) || chooses(next.Text))
+	}
+	return next.Cues.Has(forbids) && chooses(s.Text) && chooses(next.Text) && (s.Cues & next.Cues).Has(classify.Tool)
 }
 
 func (s statement) lesson() retro.Lesson {

@@ -67,6 +67,8 @@ type english struct {
 	place *regexp.Regexp
 	// After a rule come its exception, a sequel such as "not Y", or a remark that the rule can do without.
 	exception, sequel, remark *regexp.Regexp
+	// choice is a sentence that says what to use, or what not to.
+	choice *regexp.Regexp
 	// generic opens a rule that may be about a kind of thing, and unfit is what no rule may hold.
 	generic, unfit *regexp.Regexp
 }
@@ -146,6 +148,7 @@ var grammar = sync.OnceValue(func() *english {
 		exception:   anyCase(`^(?:unless|except|only (?:if|when|for)|but only|apart from|other than)\b`),
 		sequel:      anyCase(`^(?:not|never|no|or|nor|instead of|rather than|e\.g\.|such as|like) \S|^(?:and )?[^ ]+(?: (?:and|or) [^ ]+)?$`),
 		remark:      anyCase(`^(?:and |but )?(?:i|we|you|it|that|this|there|they|because|since|as|so|otherwise|the|my|its|thats|theres|nobody)\b|^(?:[^ ]+ ){1,2}(?:is|are|has)\b`),
+		choice:      anyCase(`^(?:no,? )?(?:we |please )?(?:always |never |don'?t |do not )?use `),
 		generic:     anyCase(`^(?:avoid|prefer|do not) |^use .*(?:, not|instead of|rather than) `),
 		fact:        anyCase(`^((?:the )?[^ ]+(?: (?:file|folder|directory))?) (?:is|are) ((?:auto-?)?generated(?: (?:by|from) .+)?|vendored|read-only|deprecated)$`),
 		habit:       anyCase(`^(stop|quit|do not be|never be|be) (\pL+)ing\b(.*?)(?: and ((?:` + verbs + `) .+))?$`),
