@@ -51,6 +51,10 @@ type tokens struct {
 	Output     int64 `json:"output_tokens"`
 }
 
+func (t tokens) since(earlier tokens) tokens {
+	return tokens{t.Input - earlier.Input, t.Cached - earlier.Cached, t.CacheWrite - earlier.CacheWrite, t.Output - earlier.Output}
+}
+
 // reader turns the records of one rollout into events.
 type reader struct {
 	*session.Stream
@@ -234,6 +238,9 @@ func (r *reader) skills(parts []session.Text) {
 func (r *reader) spend(response, total tokens) {
 	if total == r.total {
 		return
+	}
+	if response == (tokens{}) && total.Input >= r.total.Input { // only the total was recorded
+		response = total.since(r.total)
 	}
 	if total != (tokens{}) {
 		r.total = total

@@ -212,6 +212,21 @@ func TestForksKeepEventIDs(t *testing.T) {
 	same(t, "opencode", firstID(must(registry.Open(main.Path, "ses_fork"))), firstID(main))
 }
 
+func TestCodexTotalsAloneGiveUsage(t *testing.T) {
+	const count = `{"type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":` +
+		`{"input_tokens":%d,"cached_input_tokens":%d,"output_tokens":%d}}}}` + "\n"
+	data := fmt.Sprintf(count+count+count, 100, 40, 7, 100, 40, 7, 250, 140, 10)
+	path := save(t, filepath.Join(t.TempDir(), "rollout.jsonl"), []byte(data))
+	events, _ := read(t, must(registry.Open(path, "")), session.Query{Kinds: session.Usage})
+	var got session.Tokens
+	for _, event := range events {
+		got.Add(*event.Usage)
+	}
+	if want := (session.Tokens{Input: 110, Output: 10, CacheRead: 140}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, name := range fixtures {
 		if filepath.Ext(name) != ".sql" {
