@@ -20,7 +20,11 @@ type Source func(context.Context, *workspace.Workspace) (*mine.Record, session.C
 // lessons must come in Options.Answer.
 func Transcript(ref session.Ref) Source {
 	return func(_ context.Context, ws *workspace.Workspace) (_ *mine.Record, coverage session.Coverage, err error) {
-		collector := mine.NewCollector(ref, sessions.Root(ref))
+		root := sessions.Root(ref)
+		if ref.Dir == "" { // a transcript that names no folder is taken to be of this checkout
+			root = ws.Git.Root
+		}
+		collector := mine.NewCollector(ref, root)
 		if ref.Path != "" {
 			if coverage, err = registry.Read(ref, session.Query{Kinds: mine.Kinds}, collector.Visit); err != nil {
 				return nil, coverage, err
