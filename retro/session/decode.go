@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -59,28 +60,34 @@ type Text string
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (t *Text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return decodeShapes(dec, t, func(quoted jsontext.Value) Text { return Text(Unquote(quoted)) }, func(blocks []Text) Text {
+		lines := make([]string, len(blocks))
+		for i, block := range blocks {
+			lines[i] = string(block)
+		}
+		return Text(strings.Join(lines, "\n"))
+	})
+}
+
+// decodeShapes decodes any of the shapes of Text into a type of that kind. A list's empty blocks are left out.
+func decodeShapes[T comparable](dec *jsontext.Decoder, into *T, fromString func(jsontext.Value) T, fromList func([]T) T) error {
 	switch dec.PeekKind() {
 	case '"':
 		quoted, err := dec.ReadValue()
-		*t = Text(Unquote(quoted))
+		*into = fromString(quoted)
 		return err
 	case '{':
 		var block struct {
-			Text Text `json:"text"`
+			Text T `json:"text"`
 		}
 		err := json.UnmarshalDecode(dec, &block)
-		*t = block.Text
+		*into = block.Text
 		return err
 	case '[':
-		var blocks []Text
+		var blocks []T
+		var empty T
 		err := json.UnmarshalDecode(dec, &blocks)
-		var lines []string
-		for _, block := range blocks {
-			if block != "" {
-				lines = append(lines, string(block))
-			}
-		}
-		*t = Text(strings.Join(lines, "\n"))
+		*into = fromList(slices.DeleteFunc(blocks, func(block T) bool { return block == empty }))
 		return err
 	}
 	return dec.SkipValue()

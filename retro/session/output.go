@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -50,25 +49,7 @@ func abridgeJSON(quoted jsontext.Value) Output {
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.
 func (o *Output) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	switch dec.PeekKind() {
-	case '"':
-		quoted, err := dec.ReadValue()
-		*o = abridgeJSON(quoted)
-		return err
-	case '{':
-		var block struct {
-			Text Output `json:"text"`
-		}
-		err := json.UnmarshalDecode(dec, &block)
-		*o = block.Text
-		return err
-	case '[':
-		var blocks []Output
-		err := json.UnmarshalDecode(dec, &blocks)
-		*o = join(slices.DeleteFunc(blocks, func(block Output) bool { return block.Bytes == 0 }))
-		return err
-	}
-	return dec.SkipValue()
+	return decodeShapes(dec, o, abridgeJSON, join)
 }
 
 func join(blocks []Output) Output {
