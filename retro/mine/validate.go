@@ -75,7 +75,7 @@ func (v validator) lesson(p Proposal) (retro.Lesson, error) {
 		return retro.Lesson{}, err
 	}
 	v.ground = v.ground.with(strings.Join(found.typed, "\n"), found.context)
-	lesson := retro.Lesson{Rule: strings.TrimPrefix(v.clean(p.Rule), "- "), Evidence: found.evidence, Cost: found.cost}
+	lesson := retro.Lesson{Rule: joined(strings.TrimPrefix(v.clean(p.Rule), "- ")), Evidence: found.evidence, Cost: found.cost}
 	if err := CheckRule(lesson.Rule); err != nil {
 		return lesson, err
 	}

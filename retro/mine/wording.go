@@ -34,6 +34,19 @@ var wordingFaults = sync.OnceValue(func() []wordingFault {
 
 var codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]+)`") })
 
+var secondHalf = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\. +(?:Use|Run|Always|Never|Do|Don't|Prefer|Import|Call|Edit|Instead|It|They)\b`)
+})
+
+// joined makes one sentence of a rule whose alternative or reason stands in a second.
+func joined(rule string) string {
+	at := secondHalf().FindStringIndex(rule)
+	if at == nil || CheckRule(rule) == nil {
+		return rule
+	}
+	return rule[:at[0]] + ";" + strings.ToLower(rule[at[0]+1:at[1]]) + rule[at[1]:]
+}
+
 // CheckRule says why a rule is not one plain imperative sentence that stands alone.
 func CheckRule(rule string) error {
 	if err := checkLine(rule); err != nil {
