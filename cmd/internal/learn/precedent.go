@@ -37,7 +37,8 @@ func (r *run) precedent(lesson *retro.Lesson) string {
 		return r.afterMerge(lesson, proposal.URL, entry.Lesson.Sessions())
 	}
 	for _, merged := range slices.Backward(m.merged) {
-		if merged.ID == lesson.ID {
+		if lesson.Matches(retro.Lesson{ID: merged.ID, Rule: merged.Rule}) {
+			lesson.ID = merged.ID
 			return r.afterMerge(lesson, fmt.Sprintf("commit %.10s", merged.Commit), merged.Sessions)
 		}
 	}
