@@ -102,13 +102,14 @@ func statements(model classify.Model, message classify.Message) []statement {
 func completes(s, next classify.Sentence) bool {
 	const forbids = classify.Prohibit | classify.Never
 	chooses := grammar().choice.MatchString
+	bothOnTools := (s.Cues & next.Cues).Has(classify.Tool)
 	switch {
 	case grammar().exception.MatchString(next.Text):
 		return true
 	case s.Cues.Has(forbids):
-		return !next.Cues.Has(forbids) && (next.Cues.Has(classify.Contrast|classify.Use) || chooses(next.Text))
+		return !next.Cues.Has(forbids) && (next.Cues.Has(classify.Contrast|classify.Use) || chooses(next.Text) && (chooses(s.Text) || bothOnTools))
 	}
-	return next.Cues.Has(forbids) && chooses(s.Text) && chooses(next.Text) && (s.Cues & next.Cues).Has(classify.Tool)
+	return next.Cues.Has(forbids) && chooses(s.Text) && chooses(next.Text) && bothOnTools
 }
 
 func (s statement) lesson() retro.Lesson {

@@ -42,6 +42,7 @@ func TestPlainRulesAreProposedCleanly(t *testing.T) {
 		"No, don't use npm. Always use pnpm in this repo.":             "Do not use `npm`; always use `pnpm`.",
 		"Always use uv. Never use pip.":                                "Always use `uv`; never use `pip`.",
 		"Never edit gen/, it is generated. Run make gen instead.":      "Never edit `gen/`; run `make gen` instead.",
+		"Remember this: all API routes need an auth check":             "All API routes must have an auth check.",
 		"NEVER FORCE PUSH":                                             "Never force push.",
 		"never use git add .":                                          "Never use `git add .`.",
 		"looks good. From now on, run `task lint` before every commit": "Run `task lint` before every commit.",
@@ -69,6 +70,12 @@ func TestOneMessageMayHoldSeveralRules(t *testing.T) {
 	got := proposed("Two things:\r\n- never commit secrets\r\n- always rebase before you push")
 	if want := []string{"Never commit secrets.", "Always rebase before you push."}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnUnrelatedChoiceIsNoAlternative(t *testing.T) {
+	if got := proposed("Never log secrets. Always use UTC."); !slices.Equal(got, []string{"Never log secrets.", "Always use UTC."}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -104,6 +104,7 @@ var grammar = sync.OnceValue(func() *english {
 			`^(?:i|we) never want (?:you |us )?to `, `never `,
 			`^(?:i|we) (?:don't|do not|never) want (?:to see |any )+`, `no `,
 			`^(?:i|we)(?: would|'d)? (?:want|like|expect) ((?:every|each|all) (?:[^ ]+ ){1,3})to `, `${1}must `,
+			`^((?:every|each|all) (?:[^ ]+ ){1,3})(?:needs?|requires?) (an? )`, `${1}must have $2`,
 			`^(?:i|we)(?: would|'d)? rather (?:you|we) (use .+) than `, `$1 rather than `,
 			`^(?:i|we)(?: would|'d)? (?:prefer (?:to |(?:that )?(?:you|we) )|rather (?:you|we) )`, ``,
 			`^(?:i|we)(?: would|'d)? prefer `, `prefer `,
