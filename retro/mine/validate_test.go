@@ -134,7 +134,7 @@ func TestCheckRule(t *testing.T) {
 	}
 	for _, rule := range []string{
 		"No default exports.", "Run `go test ./... -run X. Y` first.", "Target Node.js 22, e.g. Alpine images.", "使用 pnpm。",
-		"Read the whole file before editing it.", "Ask before a migration if it drops data, and say why that is needed.",
+		"Read a module to its end before changing it.", "Ask before a migration if it drops data, and say why that is needed.",
 	} {
 		if err := mine.CheckRule(rule); err != nil {
 			t.Errorf("%q: %v", rule, err)
