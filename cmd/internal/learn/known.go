@@ -21,7 +21,7 @@ func (r *run) known() mine.Known {
 }
 
 func (r *run) takeInventory(ctx context.Context) mine.Known {
-	repo := r.files().Cached()
+	repo := r.files()
 	known := mine.Known{
 		Remarks:  r.remarks(),
 		Exists:   repo.Exists,

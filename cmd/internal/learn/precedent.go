@@ -9,7 +9,6 @@ import (
 	"harness/retro"
 	"harness/retro/ledger"
 	"harness/retro/provenance"
-	"harness/route"
 )
 
 // precedent says where the lesson has been proposed before, or returns nothing. It gives the lesson its earlier id.
@@ -54,7 +53,7 @@ func (r *run) afterMerge(lesson *retro.Lesson, where string, sessions []string) 
 	if !isNews(*lesson, sessions) {
 		return "it was merged in " + where
 	}
-	if route.Options(r.files(*lesson), *lesson).Written == nil {
+	if r.writtenAt(*lesson) == nil {
 		return "it was merged in " + where + ", and is not proposed a second time, even if it has since been removed"
 	}
 	// What led to the rule does not show that it was ignored.

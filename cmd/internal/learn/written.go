@@ -41,14 +41,15 @@ func (r *run) reviveUnlanded(ctx context.Context) error {
 		if candidate.Status != ledger.Written {
 			continue
 		}
-		lesson, repo := candidate.Lesson, r.files(candidate.Lesson)
-		if route.Options(repo, lesson).Written != nil {
+		lesson := candidate.Lesson
+		if r.writtenAt(lesson) != nil {
 			r.memory.note(lesson, ledger.Waiting, "the agent's own edit has landed")
 			continue
 		}
 		if time.Since(candidate.Time) < landingTime {
 			continue
 		}
+		repo := r.files(lesson)
 		var err error
 		if repo.Tree, err = r.ws.Git.WorkTree(ctx); err != nil {
 			return err
@@ -60,10 +61,15 @@ func (r *run) reviveUnlanded(ctx context.Context) error {
 	return nil
 }
 
+// writtenAt returns where the base has the lesson's rule already, or nil.
+func (r *run) writtenAt(lesson retro.Lesson) *route.Place {
+	return route.Options(r.files(lesson), lesson).Written
+}
+
 // writtenSince says where a rule stands that was added after the lesson last came up, or returns nothing. Such a
 // rule was not there to be ignored.
 func (r *run) writtenSince(ctx context.Context, lesson retro.Lesson) string {
-	place := route.Options(r.files(lesson), lesson).Written
+	place := r.writtenAt(lesson)
 	if place == nil {
 		return ""
 	}
