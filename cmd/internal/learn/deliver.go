@@ -32,7 +32,7 @@ func (r *run) deliver(ctx context.Context, planner *plan.Planner, p plan.Plan) e
 		}
 	}
 	for _, part := range r.split(p) {
-		err := r.deliverPart(ctx, planner, part)
+		err := r.deliverPart(ctx, planner, p, part)
 		if errors.Is(err, gitops.ErrWorkflowScope) {
 			err = r.deliverWithoutWorkflows(ctx, planner, p, part)
 		}
@@ -52,17 +52,26 @@ func (r *run) deliverWithoutWorkflows(ctx context.Context, planner *plan.Planner
 			refused.lessons = slices.DeleteFunc(refused.lessons, func(l retro.Lesson) bool { return l.ID == item.Lesson.ID })
 		}
 	}
-	return r.deliverPart(ctx, planner, refused)
+	return r.deliverPart(ctx, planner, p, refused)
 }
 
-func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, part part) (err error) {
+// planPart returns the plan of one pull request: the whole one, unless the part is less than that or joins an open
+// pull request, whose head is another base.
+func (r *run) planPart(ctx context.Context, planner *plan.Planner, whole plan.Plan, part part) (_ plan.Plan, err error) {
 	if part.open != nil && !r.Preview {
 		if planner, err = r.plannerOn(ctx, *part.open, planner, part.lessons); err != nil {
-			return err
+			return plan.Plan{}, err
 		}
+	} else if len(part.lessons) == len(whole.Items) {
+		return whole, nil
 	}
 	p, err := planner.Plan(ctx, part.lessons, len(part.lessons))
 	r.noteDropped(part.lessons, p.Dropped)
+	return p, err
+}
+
+func (r *run) deliverPart(ctx context.Context, planner *plan.Planner, whole plan.Plan, part part) error {
+	p, err := r.planPart(ctx, planner, whole, part)
 	if err != nil || len(p.Items) == 0 {
 		return err
 	}
