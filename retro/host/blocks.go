@@ -1,13 +1,11 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"harness/retro/session"
 )
@@ -25,8 +23,8 @@ type Block struct {
 }
 
 // Field implements session.Object.
-func (b *Block) Field(name []byte) any {
-	switch string(name) {
+func (b *Block) Field(name string) any {
+	switch name {
 	case "type":
 		return &b.Type
 	case "text":
@@ -36,7 +34,8 @@ func (b *Block) Field(name []byte) any {
 	case "name":
 		return &b.Name
 	case "input", "arguments":
-		return &b.Input
+		b.Input = new(Input)
+		return b.Input
 	case "tool_use_id":
 		return &b.CallID
 	case "content":
@@ -50,18 +49,21 @@ func (b *Block) Field(name []byte) any {
 // Blocks is a message's content, of which a plain string is one text block.
 type Blocks []Block
 
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (b *Blocks) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+// Scan implements session.Value.
+func (b *Blocks) Scan(s *session.Scanner) {
 	*b = (*b)[:0]
-	if dec.PeekKind() == '"' {
-		*b = append(*b, Block{Type: "text"})
-		return json.UnmarshalDecode(dec, &(*b)[0].Text)
+	if s.AtString() {
+		*b = append(*b, Block{Type: "text", Text: s.Text()})
+		return
 	}
-	return session.DecodeList(dec, func() error {
+	s.List(func() {
 		*b = append(*b, Block{})
-		return session.DecodeObject(dec, &(*b)[len(*b)-1])
+		s.Object(&(*b)[len(*b)-1])
 	})
 }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (b *Blocks) UnmarshalJSON(data []byte) error { return session.Scan(bytes.Clone(data), b) }
 
 // Text joins the text blocks.
 func (b Blocks) Text() string { return b.join(strings.TrimSpace) }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -32,8 +33,8 @@ type Input struct {
 }
 
 // Field implements session.Object.
-func (in *Input) Field(name []byte) any {
-	switch string(name) {
+func (in *Input) Field(name string) any {
+	switch name {
 	case "command":
 		return &in.Command
 	case "questions":
@@ -58,25 +59,28 @@ func (in *Input) Field(name []byte) any {
 }
 
 // slot returns the one of the slots that has the name's place among the names, or nil.
-func slot[T any](name []byte, slots []T, names ...string) any {
-	if n := slices.Index(names, string(name)); n >= 0 {
+func slot[T any](name string, slots []T, names ...string) any {
+	if n := slices.Index(names, name); n >= 0 {
 		return &slots[n]
 	}
 	return nil
 }
 
-// UnmarshalJSONFrom implements json.UnmarshalerFrom. Arguments that are no object are a patch, or an object as text.
-func (in *Input) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if dec.PeekKind() == '{' {
-		return session.DecodeObject(dec, in)
+// Scan implements session.Value. Arguments that are no object are a patch, or an object as text.
+func (in *Input) Scan(s *session.Scanner) {
+	if s.AtObject() {
+		s.Object(in)
+		return
 	}
 	var text session.Text
-	err := text.UnmarshalJSONFrom(dec)
+	text.Scan(s)
 	if object := jsontext.Value(text); object.Kind() != '{' || session.Decode(object, in) != nil {
 		*in = Input{Patch: text}
 	}
-	return err
 }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *Input) UnmarshalJSON(data []byte) error { return session.Scan(bytes.Clone(data), in) }
 
 // Tool describes a call with these arguments.
 func (in *Input) Tool(callID, name string) session.Tool {
@@ -101,7 +105,9 @@ func (in *Input) Tool(callID, name string) session.Tool {
 
 func (in *Input) written() string {
 	var edits []Input
-	_ = session.Decode(in.edits, &edits) // most edits are not lists
+	if in.edits.Kind() == '[' {
+		_ = session.Decode(in.edits, &edits) // the edit still counts without its text
+	}
 	var texts []string
 	for _, edit := range append(edits, *in) {
 		for _, text := range edit.newTexts {

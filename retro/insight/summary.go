@@ -9,7 +9,7 @@ import (
 )
 
 // SummaryVersion rises whenever a reader or this package would summarise a session differently.
-const SummaryVersion = 2
+const SummaryVersion = 3
 
 // Summary is what an audit needs of one session. It holds counts, hashes, paths and names of commands.
 type Summary struct {

@@ -2,11 +2,7 @@ package session
 
 import (
 	"bytes"
-	"slices"
-	"strings"
 	"sync"
-	"time"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -42,69 +38,3 @@ func MentionsKey(record []byte, fragment string) bool {
 	return false
 }
 
-// Unquote returns the text of a JSON string that a decoder has read, and nothing for any other value.
-func Unquote(value jsontext.Value) string {
-	if len(value) < len(`""`) || value[0] != '"' {
-		return ""
-	}
-	if text := value[1 : len(value)-1]; bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text) {
-		return string(text)
-	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, 3*keptEnd), value) // invalid UTF-8 is replaced
-	return string(text)
-}
-
-// Text is text in the shapes that hosts give it: a string, an object with a member "text", or a list of either, which
-// is joined by line. Any other value is empty.
-type Text string
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (t *Text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	return decodeShapes(dec, t, func(quoted jsontext.Value) Text { return Text(Unquote(quoted)) }, func(blocks []Text) Text {
-		lines := make([]string, len(blocks))
-		for i, block := range blocks {
-			lines[i] = string(block)
-		}
-		return Text(strings.Join(lines, "\n"))
-	})
-}
-
-// decodeShapes decodes any of the shapes of Text into a type of that kind. A list's empty blocks are left out.
-func decodeShapes[T comparable](dec *jsontext.Decoder, into *T, fromString func(jsontext.Value) T, fromList func([]T) T) error {
-	switch dec.PeekKind() {
-	case '"':
-		quoted, err := dec.ReadValue()
-		*into = fromString(quoted)
-		return err
-	case '{':
-		var block struct {
-			Text T `json:"text"`
-		}
-		err := json.UnmarshalDecode(dec, &block)
-		*into = block.Text
-		return err
-	case '[':
-		var blocks []T
-		var empty T
-		err := json.UnmarshalDecode(dec, &blocks)
-		*into = fromList(slices.DeleteFunc(blocks, func(block T) bool { return block == empty }))
-		return err
-	}
-	return dec.SkipValue()
-}
-
-// Stamp is a time written as RFC 3339 or as Unix milliseconds. Any other value is the zero time.
-type Stamp struct{ time.Time }
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (s *Stamp) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	value, err := dec.ReadValue()
-	var milliseconds int64
-	if value.Kind() == '"' {
-		_ = s.UnmarshalJSON(value) // a message is worth reading without its time
-	} else if Decode(value, &milliseconds) == nil && milliseconds > 0 {
-		s.Time = time.UnixMilli(milliseconds)
-	}
-	s.Time = s.UTC()
-	return err
-}

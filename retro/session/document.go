@@ -41,14 +41,16 @@ func (e *elements) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if dec.PeekKind() != '[' {
 		return dec.SkipValue()
 	}
-	var n int64
-	return DecodeList(dec, func() error {
-		record, err := dec.ReadValue()
-		if err == nil && n >= e.Next.Offset && !e.Full() {
+	_, err := dec.ReadToken()
+	for n := int64(0); err == nil && dec.PeekKind() != ']'; n++ {
+		var record jsontext.Value
+		if record, err = dec.ReadValue(); err == nil && n >= e.Next.Offset && !e.Full() {
 			e.Record(len(record), e.parse(record))
 			e.Next.Offset++
 		}
-		n++
-		return err
-	})
+	}
+	if err == nil {
+		_, err = dec.ReadToken()
+	}
+	return err
 }

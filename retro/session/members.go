@@ -1,27 +1,31 @@
 package session
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"strconv"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mailru/easyjson/jlexer"
 )
 
-// Object is a type that places its members itself. For the small objects that each record repeats, that is much
-// cheaper than struct tags.
+// maxDepth is the deepest nesting that is read, as it is for Decode.
+const maxDepth = 10_000
+
+// Object is a type that places its members itself. For the objects that each record repeats, that is much cheaper
+// than struct tags.
 type Object interface {
-	// Field returns where to put the member's value, nil to pass over it, or Enough.
-	Field(name []byte) any
+	// Field returns where to put the member's value, nil to pass over it, or Enough. The name is only valid during
+	// the call.
+	Field(name string) any
 }
 
 // Fields is a function that serves as an Object.
-type Fields func(name []byte) any
+type Fields func(name string) any
 
 // Field implements Object.
-func (f Fields) Field(name []byte) any { return f(name) }
+func (f Fields) Field(name string) any { return f(name) }
+
+// Value is a type that reads itself from the value that comes next.
+type Value interface{ Scan(s *Scanner) }
 
 // Enough stands in place of a field to leave the rest of the record unread.
 type Enough struct{}
@@ -29,99 +33,130 @@ type Enough struct{}
 // Enter stands in place of a field to go on inside that object, and leave what follows it unread.
 type Enter struct{}
 
-var errEnough = errors.New("the rest of the record is not needed")
+var (
+	errEnough  = errors.New("the rest of the record is not needed")
+	errDeep    = errors.New("the JSON is nested too deeply")
+	errNoValue = errors.New("a JSON value is missing")
+)
 
-type decoder struct {
-	jsontext.Decoder
-	input bytes.Buffer
+// Scanner hands the tokens of a record to the fields that want them, and after an error does nothing. Its lexer finds
+// the end of a string with a vector search, where Decode's checks every byte, and transcripts are mostly long strings.
+type Scanner struct {
+	lexer jlexer.Lexer
+	depth int
+}
+
+// Scan reads JSON into a value, which may keep parts of it.
+func Scan(data []byte, into Value) error {
+	s := Scanner{lexer: jlexer.Lexer{Data: data}}
+	into.Scan(&s)
+	return s.lexer.Error()
 }
 
 // Members decodes a record one member at a time. Most of a transcript's bytes come after the members that matter, so
 // this is what makes a read fast; with members in another order it is only slower.
 func (s *Stream) Members(record []byte, field Fields) error {
-	s.decoder.input = *bytes.NewBuffer(record) // from this type of reader, the decoder does not copy
-	s.decoder.Reset(&s.decoder.input, lenient())
-	if err := DecodeObject(&s.decoder.Decoder, field); !errors.Is(err, errEnough) {
+	s.scanner = Scanner{lexer: jlexer.Lexer{Data: record}}
+	s.scanner.Object(field)
+	if err := s.scanner.lexer.Error(); !errors.Is(err, errEnough) {
 		return err
 	}
 	return nil
 }
 
-// DecodeObject decodes the next value into the object's fields.
-func DecodeObject(dec *jsontext.Decoder, into Object) error {
-	if dec.PeekKind() != '{' {
-		return json.UnmarshalDecode(dec, &struct{}{}) // accepts null, and names any other kind
-	}
-	_, err := dec.ReadToken()
-	for err == nil && dec.PeekKind() != '}' {
-		var name jsontext.Value
-		if name, err = dec.ReadValue(); err != nil {
-			break
-		}
-		switch field := into.Field(name[1 : len(name)-1]).(type) {
+// AtString reports whether a string comes next.
+func (s *Scanner) AtString() bool { return s.lexer.CurrentToken() == jlexer.TokenString }
+
+// AtObject reports whether an object comes next.
+func (s *Scanner) AtObject() bool { return s.lexer.IsDelim('{') }
+
+func (s *Scanner) atList() bool { return s.lexer.IsDelim('[') }
+
+// Object reads the object that comes next into its fields.
+func (s *Scanner) Object(into Object) {
+	s.within('{', '}', func() {
+		name := s.lexer.UnsafeFieldName(true)
+		s.lexer.WantColon()
+		switch field := into.Field(name).(type) {
 		case nil:
-			_, err = dec.ReadValue()
+			s.skip()
 		case Enough:
-			return errEnough
+			s.lexer.AddError(errEnough)
 		case Enter:
-			if dec.PeekKind() == '{' {
-				err = DecodeObject(dec, into)
+			if s.AtObject() {
+				s.Object(into)
 			}
-			return cmp.Or(err, errEnough)
-		case *string, *bool, *int64, *jsontext.Value:
-			err = decodeScalar(dec, field)
-		case json.UnmarshalerFrom:
-			err = field.UnmarshalJSONFrom(dec)
-		case Object:
-			err = DecodeObject(dec, field)
+			s.lexer.AddError(errEnough)
 		default:
-			err = json.UnmarshalDecode(dec, field)
+			s.read(field)
 		}
-	}
-	if err == nil {
-		_, err = dec.ReadToken()
-	}
-	return err
+	})
 }
 
-// decodeScalar is json.UnmarshalDecode without its reflection for the usual types.
-func decodeScalar(dec *jsontext.Decoder, into any) error {
-	value, err := dec.ReadValue()
-	if err != nil {
-		return err
+// List calls element at each element of the list that comes next.
+func (s *Scanner) List(element func()) { s.within('[', ']', element) }
+
+// within calls item for each item between two delimiters. Null has no items.
+func (s *Scanner) within(opening, closing byte, item func()) {
+	if s.lexer.IsNull() {
+		s.lexer.Skip()
+		return
 	}
-	switch into := into.(type) {
+	if s.depth++; s.depth > maxDepth {
+		s.lexer.AddError(errDeep)
+	}
+	for s.lexer.Delim(opening); !s.lexer.IsDelim(closing); s.lexer.WantComma() {
+		item()
+	}
+	s.lexer.Delim(closing)
+	s.depth--
+}
+
+func (s *Scanner) read(field any) {
+	if s.lexer.IsNull() {
+		s.lexer.Skip()
+		return
+	}
+	switch field := field.(type) {
 	case *string:
-		if value[0] == '"' {
-			*into = Unquote(value)
-			return nil
-		}
-	case *jsontext.Value:
-		*into = value.Clone()
-		return nil
+		*field = s.Text()
 	case *bool:
-		if *into = value[0] == 't'; *into || value[0] == 'f' {
-			return nil
-		}
+		*field = s.lexer.Bool()
 	case *int64:
-		if *into, err = strconv.ParseInt(string(value), 10, 64); err == nil {
-			return nil
-		}
+		*field = s.lexer.Int64()
+	case *jsontext.Value:
+		*field = s.raw()
+	case Value:
+		field.Scan(s)
+	case Object:
+		s.Object(field)
+	default:
+		s.lexer.AddError(Decode(s.raw(), field))
 	}
-	return Decode(value, into)
 }
 
-// DecodeList calls element with the decoder at each element of the list that comes next.
-func DecodeList(dec *jsontext.Decoder, element func() error) error {
-	if dec.PeekKind() != '[' {
-		return json.UnmarshalDecode(dec, &[]struct{}{}) // accepts null, and names any other kind
+// raw returns the value that comes next as it is written.
+func (s *Scanner) raw() []byte {
+	if s.lexer.CurrentToken() != jlexer.TokenDelim {
+		return s.lexer.Raw()
 	}
-	_, err := dec.ReadToken()
-	for err == nil && dec.PeekKind() != ']' {
-		err = element()
+	start := s.lexer.GetPos() - 1
+	if s.skip(); !s.lexer.Ok() {
+		return nil
 	}
-	if err == nil {
-		_, err = dec.ReadToken()
+	return s.lexer.Data[start:s.lexer.GetPos()]
+}
+
+// skip goes token by token, since the lexer's own way of passing over an object reads each byte twice.
+func (s *Scanner) skip() {
+	switch {
+	case s.lexer.CurrentToken() != jlexer.TokenDelim:
+		s.lexer.Skip()
+	case s.AtObject():
+		s.Object(Fields(func(string) any { return nil }))
+	case s.atList():
+		s.List(s.skip)
+	default:
+		s.lexer.AddError(errNoValue)
 	}
-	return err
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // keptEnd is how many bytes are kept of each end of a tool's output.
@@ -34,7 +32,8 @@ func Abridge[T ~string](text T) Output {
 
 // abridgeJSON is Abridge for a JSON string. It leaves the middle of a long one undecoded: no escape holds a space, so
 // the string can be cut at one.
-func abridgeJSON(quoted jsontext.Value) Output {
+func abridgeJSON(s *Scanner) Output {
+	quoted := s.raw()
 	if len(quoted) > 3*keptEnd {
 		head, tail := quoted[:keptEnd], quoted[len(quoted)-keptEnd:]
 		if end, start := bytes.LastIndexByte(head, ' '), bytes.IndexByte(tail, ' '); end > keptEnd/2 && start >= 0 && start < keptEnd/2 {
@@ -47,10 +46,11 @@ func abridgeJSON(quoted jsontext.Value) Output {
 	return Abridge(Unquote(quoted))
 }
 
-// UnmarshalJSONFrom implements json.UnmarshalerFrom, for the shapes of Text.
-func (o *Output) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	return decodeShapes(dec, o, abridgeJSON, join)
-}
+// Scan implements Value, for the shapes of Text.
+func (o *Output) Scan(s *Scanner) { *o = scanShapes(s, abridgeJSON, join) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (o *Output) UnmarshalJSON(data []byte) error { return Scan(data, o) }
 
 func join(blocks []Output) Output {
 	if len(blocks) == 1 {

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // readLines returns the member "n" of each record.
@@ -20,7 +23,7 @@ func readLines(t *testing.T, text string, from Cursor) (numbers []int, coverage 
 	stream := NewStream(Query{From: from}, nil)
 	coverage, err := stream.Finish(stream.Lines(path, func(record []byte) error {
 		var n int
-		err := stream.Members(record, func(name []byte) any { return map[string]any{"n": &n}[string(name)] })
+		err := stream.Members(record, func(name string) any { return map[string]any{"n": &n}[name] })
 		if err == nil {
 			numbers = append(numbers, n)
 		}
@@ -90,23 +93,51 @@ func TestOutputKeepsWholeWordsOfBothEnds(t *testing.T) {
 	}
 }
 
-func TestMembersDecodesAsTheLibraryDoes(t *testing.T) {
-	type members struct {
-		S string `json:"s"`
-		B bool   `json:"b"`
-		N int64  `json:"n"`
-	}
-	values := []string{`"a"`, `"a\n\u00e9"`, `"\ud83d"`, "\"\xff\"", `"a`, `true`, `false`, `null`, `-7`, `1.5`, `99999999999999999999`, `[]`, `{}`, `tru`}
+// FuzzMembers holds the scanner to what the strict decoder makes of a record that the latter accepts.
+func FuzzMembers(f *testing.F) {
 	for _, name := range []string{"s", "b", "n", "other"} {
-		for _, value := range values {
-			var got, want members
-			record := []byte(`{ "` + name + `" : ` + value + ` }`)
-			err := NewStream(Query{}, nil).Members(record, func(name []byte) any {
-				return map[string]any{"s": &got.S, "b": &got.B, "n": &got.N}[string(name)]
-			})
-			if wantErr := Decode(record, &want); (err == nil) != (wantErr == nil) || err == nil && got != want {
-				t.Errorf("%s: got %+v, %v; want %+v, %v", record, got, err, want, wantErr)
-			}
+		for _, value := range []string{
+			`"a"`, `"a\n\u00e9\\"`, `"\ud83d"`, `"\ud83d\ude00"`, "\"\xff\"", `true`, `false`, `null`, `-7`, `[]`, `{}`,
+			`[{"a":[1.5e3,"]\"",null]}, {}]`,
+		} {
+			f.Add(`{ "` + name + `" : ` + value + ` }`)
 		}
 	}
+	f.Fuzz(func(t *testing.T, record string) {
+		got, err := scanMembers(record)
+		var want members
+		escapesLetter := strings.Contains(record, `\u006`) || strings.Contains(record, `\u007`) // names are taken as written
+		if escapesLetter || json.Unmarshal([]byte(record), &want, jsontext.AllowInvalidUTF8(true)) != nil {
+			return
+		}
+		// The two replace a run of invalid bytes by a different number of marks.
+		got.S, want.S = strings.ReplaceAll(got.S, "\ufffd", ""), strings.ReplaceAll(want.S, "\ufffd", "")
+		if err != nil || got != want {
+			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		}
+	})
+}
+
+func TestMembersRefusesADamagedRecord(t *testing.T) {
+	for _, record := range []string{
+		`{"s":"a}`, `{"s":"\x"}`, `{"s":1}`, `{"b":tru}`, `{"b":"true"}`, `{"n":1.5}`, `{"n":99999999999999999999}`, `{"n":}`,
+		`{"n":1,}`, `{"n" 1}`, `{"other":[}]}`, `{"other":[1 2]}`, `{"other":{1:2}}`, `{"other":[{"a":1}`, `{"s":"cut{"s":"next"}`,
+	} {
+		if got, err := scanMembers(record); err == nil {
+			t.Errorf("%s was read as %+v", record, got)
+		}
+	}
+}
+
+type members struct {
+	S string `json:"s"`
+	B bool   `json:"b"`
+	N int64  `json:"n"`
+}
+
+func scanMembers(record string) (got members, err error) {
+	err = NewStream(Query{}, nil).Members([]byte(record), func(name string) any {
+		return map[string]any{"s": &got.S, "b": &got.B, "n": &got.N}[name]
+	})
+	return got, err
 }

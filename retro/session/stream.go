@@ -28,7 +28,7 @@ type Stream struct {
 	seed     maphash.Seed
 	seen     map[uint64]struct{}
 	calls    map[string]*Tool
-	decoder  decoder
+	scanner  Scanner
 	position *int64
 	stopped  bool
 	own      bool

@@ -28,15 +28,15 @@ func isProgress(record []byte) bool {
 func repeatsSubagent(record []byte) bool { return session.Mentions(record, `gent_progress"`) }
 
 // fieldOrProgress is row.field for a read that wants the subagents' rows out of progress rows.
-func (r *row) fieldOrProgress(name []byte) any {
+func (r *row) fieldOrProgress(name string) any {
 	switch {
-	case r.depth == outermost && string(name) == "data":
+	case r.depth == outermost && name == "data":
 		if !repeatsSubagent(r.record) {
 			return session.Enough{}
 		}
 		r.depth = inData
 		return session.Enter{}
-	case r.depth == inData && string(name) == "message":
+	case r.depth == inData && name == "message":
 		*r = row{record: r.record, depth: inRepeatedRow}
 		return session.Enter{}
 	case r.depth == inData, r.kind == "progress":

@@ -66,7 +66,7 @@ func (r *reader) parse(record []byte) error {
 	}
 	r.row = row{record: record, message: message{Content: r.row.message.Content[:0]}}
 	row := &r.row
-	err := r.Members(record, func(name []byte) any {
+	err := r.Members(record, func(name string) any {
 		if row.kind == "assistant" && !r.Wants(assistantKinds) {
 			return session.Enough{}
 		}

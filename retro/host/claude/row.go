@@ -45,8 +45,8 @@ type message struct {
 	Usage     usage
 }
 
-func (m *message) Field(name []byte) any {
-	switch string(name) {
+func (m *message) Field(name string) any {
+	switch name {
 	case "id":
 		return &m.ID
 	case "model":
@@ -66,8 +66,8 @@ type usage struct {
 	iterations iterations
 }
 
-func (u *usage) Field(name []byte) any {
-	switch string(name) {
+func (u *usage) Field(name string) any {
+	switch name {
 	case "input_tokens":
 		return &u.Input
 	case "output_tokens":
@@ -84,14 +84,12 @@ func (u *usage) Field(name []byte) any {
 	return nil
 }
 
-func (u *usage) UnmarshalJSONFrom(dec *jsontext.Decoder) error { return session.DecodeObject(dec, u) }
-
 type iterations []usage
 
-func (list *iterations) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	return session.DecodeList(dec, func() error {
+func (list *iterations) Scan(s *session.Scanner) {
+	s.List(func() {
 		*list = append(*list, usage{})
-		return session.DecodeObject(dec, &(*list)[len(*list)-1])
+		s.Object(&(*list)[len(*list)-1])
 	})
 }
 
@@ -106,7 +104,7 @@ type attachment struct {
 }
 
 // field says where each member goes. Unless the person may speak in the row, it ends the decoding as soon as it can.
-func (r *row) field(name []byte) any {
+func (r *row) field(name string) any {
 	switch r.kind {
 	case "user", "assistant":
 		if r.uuid != "" && !r.time.IsZero() && len(r.message.Content) > 0 && r.plain() {
@@ -116,7 +114,7 @@ func (r *row) field(name []byte) any {
 	default:
 		return session.Enough{}
 	}
-	switch string(name) {
+	switch name {
 	case "type":
 		return &r.kind
 	case "subtype":

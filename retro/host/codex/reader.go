@@ -6,54 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"harness/retro/host"
 	"harness/retro/session"
 )
-
-// payload is the members that matter of a record's payload, or of the item within it.
-type payload struct {
-	Type    string         `json:"type"`
-	ID      string         `json:"id"`
-	TurnID  string         `json:"turn_id"`
-	Role    string         `json:"role"`
-	Message session.Text   `json:"message"`
-	Content []session.Text `json:"content"`
-	Reason  session.Text   `json:"reason"`
-	Item    *payload       `json:"item"`
-
-	CallID    string            `json:"call_id"`
-	Name      string            `json:"name"`
-	Arguments session.Text      `json:"arguments"`
-	Input     session.Text      `json:"input"`
-	Output    session.Text      `json:"output"`
-	Command   jsontext.Value    `json:"command"`
-	Source    session.Text      `json:"source"`
-	Status    session.Text      `json:"status"`
-	Combined  session.Text      `json:"aggregated_output"`
-	ExitCode  int               `json:"exit_code"`
-	Changes   map[string]change `json:"changes"`
-	Children  []string          `json:"receiver_thread_ids"`
-
-	Usage       tokens `json:"usage"`
-	ThreadUsage tokens `json:"thread_token_usage"`
-	Info        struct {
-		Total tokens `json:"total_token_usage"`
-		Last  tokens `json:"last_token_usage"`
-	} `json:"info"`
-}
-
-type tokens struct {
-	Input      int64 `json:"input_tokens"`
-	Cached     int64 `json:"cached_input_tokens"`
-	CacheWrite int64 `json:"cache_write_input_tokens"`
-	Output     int64 `json:"output_tokens"`
-}
-
-func (t tokens) since(earlier tokens) tokens {
-	return tokens{t.Input - earlier.Input, t.Cached - earlier.Cached, t.CacheWrite - earlier.CacheWrite, t.Output - earlier.Output}
-}
 
 // reader turns the records of one rollout into events.
 type reader struct {
@@ -89,8 +44,8 @@ func (r *reader) parse(record []byte) error {
 		ordinal int64
 		p       payload
 	)
-	err := r.Members(record, func(name []byte) any {
-		switch string(name) {
+	err := r.Members(record, func(name string) any {
+		switch name {
 		case "type":
 			return &kind
 		case "timestamp":
@@ -153,7 +108,7 @@ func (r *reader) event(p *payload) {
 			r.Emit(session.Event{ID: r.id(""), Time: r.now, Kind: session.Interrupt})
 		}
 	case "token_count":
-		r.spend(p.Info.Last, p.Info.Total)
+		r.spend(p.Usage, p.ThreadUsage)
 	case "exec_command_end", "CommandExecution":
 		r.commandEnded(p)
 	case "patch_apply_end", "FileChange":

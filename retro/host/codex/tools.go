@@ -27,7 +27,7 @@ func (r *reader) call(p *payload) {
 		return
 	}
 	in, name := host.Input{Patch: p.Input}, p.Name
-	_ = session.Decode([]byte(p.Arguments), &in) // a model may write arguments that are not JSON
+	_ = session.Scan([]byte(p.Arguments), &in) // a model may write arguments that are not JSON
 	switch name {
 	case "write_stdin":
 		var poll struct {
@@ -140,5 +140,5 @@ func (r *reader) ended(p *payload, tool session.Tool) {
 	} else if p.Status == "failed" || p.ExitCode != 0 {
 		outcome = session.Failed
 	}
-	r.Result(tool.CallID, r.now, tool.CallID, outcome, session.Abridge(p.Combined))
+	r.Result(tool.CallID, r.now, tool.CallID, outcome, p.Combined)
 }
