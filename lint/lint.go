@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"harness/retro/redact"
 	"harness/route"
@@ -47,17 +46,15 @@ type survey struct {
 	dirs []string
 	// instructions and skills are checked; neighbours are the instruction files that they are compared with.
 	instructions, skills, neighbours []*route.Document
-	// settled is text whose paths and tasks need no check, which can read every path of the repository.
-	settled string
+	// settled are the paths and commands that need no check, which can read every path of the repository.
+	settled map[string]bool
 }
 
 func (s survey) documents() []*route.Document { return slices.Concat(s.instructions, s.skills) }
 
-func (s survey) isSettled(reference markdown.Reference) bool {
-	if reference.Kind == markdown.CodeSpan {
-		return strings.Contains(s.settled, "`"+reference.Text+"`")
-	}
-	return strings.Contains(s.settled, reference.Text)
+// unsettled returns the references that need a check.
+func (s survey) unsettled(references []markdown.Reference) []markdown.Reference {
+	return slices.DeleteFunc(slices.Clone(references), func(reference markdown.Reference) bool { return s.settled[reference.Text] })
 }
 
 func (s survey) problems() []Problem {
@@ -116,12 +113,12 @@ func Gate(repo route.Repo, change route.Change, find Secrets) []Problem {
 	edited, paths := repo.With(change.Edits...), change.Paths()
 	problems := slices.Concat(missingEvidence(change), removedEnforcement(change))
 	var dirs []string
-	var settled string
 	for _, edit := range route.Merge(change.Edits) {
-		dirs, settled = append(dirs, path.Dir(edit.Path)), settled+string(edit.Before)
-		problems = append(problems, added(secrets(edit.Path, edit.Before, find), secrets(edit.Path, edit.After, find))...)
+		dirs = append(dirs, path.Dir(edit.Path))
+		problems = append(problems, addedSecrets(edit, find)...)
 	}
 	dirs = append(dirs, chainsAtRisk(edited, paths)...)
+	settled := referencesIn(repo, paths)
 	isEdited := func(name string) bool { return slices.Contains(paths, name) }
 	problemsOf := func(repo route.Repo) []Problem {
 		s := newSurvey(repo, dirs, isEdited)
@@ -132,6 +129,19 @@ func Gate(repo route.Repo, change route.Change, find Secrets) []Problem {
 		problems = append(problems, added(problemsOf(repo), after)...)
 	}
 	return problems
+}
+
+// referencesIn returns what the named files refer to.
+func referencesIn(repo route.Repo, names []string) map[string]bool {
+	texts := map[string]bool{}
+	for _, name := range names {
+		if doc := repo.Document(name); doc != nil {
+			for _, reference := range slices.Concat(doc.References, doc.Imports()) {
+				texts[reference.Text] = true
+			}
+		}
+	}
+	return texts
 }
 
 // added returns the problems of after that have no counterpart in before.

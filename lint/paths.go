@@ -37,7 +37,7 @@ func missingPaths(s survey) []Problem {
 		isSkill := slices.Contains(s.skills, doc)
 		var seen []string
 		report := func(reference markdown.Reference, name string) {
-			if !slices.Contains(seen, name) && !s.isSettled(reference) && !s.isAccountedFor(doc, name) {
+			if !slices.Contains(seen, name) && !s.isAccountedFor(doc, name) {
 				seen = append(seen, name)
 				problems = append(problems, Problem{
 					Path: doc.Path, Line: reference.Line, Rule: "missing-path", subject: name,
@@ -45,13 +45,13 @@ func missingPaths(s survey) []Problem {
 				})
 			}
 		}
-		for _, reference := range doc.References {
+		for _, reference := range s.unsettled(doc.References) {
 			if name := namedPath(reference); name != "" && (reference.Kind == markdown.Link || s.isClaimed(doc, name, isSkill)) {
 				report(reference, name)
 			}
 		}
 		if !isSkill {
-			for _, imported := range doc.Imports() {
+			for _, imported := range s.unsettled(doc.Imports()) {
 				report(imported, imported.Text)
 			}
 		}

@@ -1,6 +1,11 @@
 package lint
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+
+	"harness/route"
+)
 
 // secrets reports where a file holds credentials, and never what they are.
 func secrets(name string, content []byte, find Secrets) []Problem {
@@ -12,4 +17,12 @@ func secrets(name string, content []byte, find Secrets) []Problem {
 		})
 	}
 	return problems
+}
+
+// addedSecrets reports the credentials that an edit brings. It scans the whole file only if the new lines hold one.
+func addedSecrets(edit route.Edit, find Secrets) []Problem {
+	if len(find(strings.Join(route.AddedLines(edit.Before, edit.After), "\n"))) == 0 {
+		return nil
+	}
+	return added(secrets(edit.Path, edit.Before, find), secrets(edit.Path, edit.After, find))
 }

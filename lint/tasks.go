@@ -17,9 +17,9 @@ func missingTasks(s survey) []Problem {
 	runners := inventories{repo: s.repo, read: map[string]runner.Inventory{}}
 	for _, doc := range s.documents() {
 		var seen []string
-		for _, reference := range doc.References {
+		for _, reference := range s.unsettled(doc.References) {
 			line := strings.TrimPrefix(reference.Text, "$ ")
-			if reference.Kind == markdown.Link || !strings.Contains(line, " ") || strings.ContainsAny(line, "<[{*…") || s.isSettled(reference) {
+			if reference.Kind == markdown.Link || !strings.Contains(line, " ") || strings.ContainsAny(line, "<[{*…") {
 				continue
 			}
 			task, missing := runners.lacks(path.Dir(doc.Path), line)

@@ -19,17 +19,8 @@ type Document struct {
 	Content []byte
 	*markdown.Doc
 
+	cache      *Cache
 	statements []Statement
-}
-
-type documentKey struct{ path, content string }
-
-// Cached returns a view that parses each document once. It is for one goroutine.
-func (r Repo) Cached() Repo {
-	if r.documents == nil {
-		r.documents = map[documentKey]*Document{}
-	}
-	return r
 }
 
 // Document reads a Markdown file, and returns nil if there is none.
@@ -42,16 +33,12 @@ func (r Repo) Document(name string) *Document {
 	if err != nil {
 		return nil
 	}
-	key := documentKey{target, string(content)}
-	if doc := r.documents[key]; doc != nil {
-		return doc
+	cache, key := r.Cached().Cache, documentKey{target, string(content)}
+	if cache.documents[key] == nil {
+		// The content is never nil, which in an Edit means a new file.
+		cache.documents[key] = &Document{Path: target, Content: []byte(key.content), Doc: markdown.Parse(content), cache: cache}
 	}
-	// The content is never nil, which in an Edit means a new file.
-	doc := &Document{Path: target, Content: []byte(key.content), Doc: markdown.Parse(content)}
-	if r.documents != nil {
-		r.documents[key] = doc
-	}
-	return doc
+	return cache.documents[key]
 }
 
 // spelled returns name in the letter case that the repository uses. On macOS and Windows an agent loads claude.md,

@@ -30,8 +30,8 @@ type Repo struct {
 	Budgets Budgets
 	// Checkout is the person's working folder, whose untracked files can change what an agent loads. It may be nil.
 	Checkout fs.FS
-
-	documents map[documentKey]*Document
+	// Cache may be nil.
+	Cache *Cache
 }
 
 // Exists reports whether name is a file or folder of the repository.

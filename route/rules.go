@@ -50,17 +50,31 @@ func (d *Document) Statements() []Statement {
 func (d *Document) readStatements() []Statement {
 	var statements []Statement
 	for _, passage := range d.Passages {
-		for i, sentence := range markdown.Sentences(passage.Text) {
-			meant := withoutLabel(sentence)
-			if i == 0 && isNegatedBy(passage) && !negation().MatchString(meant) {
-				meant = "Never " + meant
-			}
-			// An item under "Before committing" holds before committing.
-			if lead := cmp.Or(passage.Lead, passage.Section.Title); passage.IsItem() && condition().MatchString(lead) {
-				meant = strings.TrimRight(meant, ".") + " " + strings.Trim(lead, "*: ")
-			}
-			statements = append(statements, Statement{Place{d.Path, passage.First}, sentence, retro.MeaningOf(meant), passage})
+		key := passageKey{passage.Text, passage.Lead, passage.Section.Title, passage.IsItem()}
+		if d.cache.statements[key] == nil {
+			d.cache.statements[key] = sentencesOf(passage)
 		}
+		for _, statement := range d.cache.statements[key] {
+			statement.Place, statement.Passage = Place{d.Path, passage.First}, passage
+			statements = append(statements, statement)
+		}
+	}
+	return statements
+}
+
+// sentencesOf returns statements that have no place yet.
+func sentencesOf(passage *markdown.Passage) []Statement {
+	var statements []Statement
+	for i, sentence := range markdown.Sentences(passage.Text) {
+		meant := withoutLabel(sentence)
+		if i == 0 && isNegatedBy(passage) && !negation().MatchString(meant) {
+			meant = "Never " + meant
+		}
+		// An item under "Before committing" holds before committing.
+		if lead := cmp.Or(passage.Lead, passage.Section.Title); passage.IsItem() && condition().MatchString(lead) {
+			meant = strings.TrimRight(meant, ".") + " " + strings.Trim(lead, "*: ")
+		}
+		statements = append(statements, Statement{Text: sentence, Meaning: retro.MeaningOf(meant)})
 	}
 	return statements
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"harness/route/markdown"
 )
 
 // Skill is a skill, command or subagent file that the repository tracks.
@@ -30,9 +32,10 @@ type SkillHeader struct {
 }
 
 // Header decodes the document's front matter.
-func (d *Document) Header() (SkillHeader, error) {
-	var header SkillHeader
-	err := yaml.Unmarshal([]byte(d.FrontMatter), &header)
+func (d *Document) Header() (SkillHeader, error) { return headerIn(d.FrontMatter) }
+
+func headerIn(frontMatter string) (header SkillHeader, err error) {
+	err = yaml.Unmarshal([]byte(frontMatter), &header)
 	return header, err
 }
 
@@ -40,8 +43,8 @@ func (d *Document) Header() (SkillHeader, error) {
 func Skills(repo Repo) []Skill {
 	var skills []Skill
 	for _, name := range SkillPaths(repo) {
-		if doc := repo.Document(name); doc != nil {
-			header, _ := doc.Header() // the linter reports front matter that does not parse
+		if content, err := fs.ReadFile(repo.Tree, name); err == nil {
+			header, _ := headerIn(markdown.FrontMatter(content)) // the linter reports front matter that does not parse
 			skills = append(skills, Skill{Path: name, Name: cmp.Or(header.Name, skillName(name)), Description: header.Description})
 		}
 	}

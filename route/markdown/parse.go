@@ -15,11 +15,7 @@ import (
 
 // Parse outlines a file. Any bytes are valid Markdown, so it cannot fail.
 func Parse(source []byte) *Doc {
-	content, hasBOM := strings.CutPrefix(string(source), byteOrderMark)
-	doc := &Doc{lines: slices.Collect(strings.Lines(content)), Sections: []*Section{{}}}
-	if hasBOM {
-		doc.bom = byteOrderMark
-	}
+	doc := inLines(source)
 	skipped := doc.readFrontMatter()
 	doc.Sections[0].Last = skipped
 	if doc.Excess = excess(len(source), doc.lines); doc.Excess != nil {
@@ -36,6 +32,22 @@ func Parse(source []byte) *Doc {
 	root := goldmark.DefaultParser().Parse(text.NewReader(p.source))
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		p.addBlock(node)
+	}
+	return doc
+}
+
+// FrontMatter is Parse(source).FrontMatter without the cost of the rest.
+func FrontMatter(source []byte) string {
+	doc := inLines(source)
+	doc.readFrontMatter()
+	return doc.FrontMatter
+}
+
+func inLines(source []byte) *Doc {
+	content, hasBOM := strings.CutPrefix(string(source), byteOrderMark)
+	doc := &Doc{lines: slices.Collect(strings.Lines(content)), Sections: []*Section{{}}}
+	if hasBOM {
+		doc.bom = byteOrderMark
 	}
 	return doc
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"harness/cmd/internal/plan"
@@ -91,9 +90,6 @@ type run struct {
 	// unlogged is the waste that a preview would have logged.
 	unlogged []insight.Sighting
 
-	// views are the results of files, by the agents that they are for.
-	views map[string]route.Repo
-
 	// sessions are those mined so far, and clients the models that read them.
 	sessions []session.Ref
 	clients  []*model.Client
@@ -107,7 +103,7 @@ type run struct {
 // start takes the retro lock and learns what has been proposed before. Call finish when done.
 func start(ctx context.Context, ws *workspace.Workspace, options Options) (*run, error) {
 	go func() { _, _ = ws.Redactor() }() // it loads while git answers; whoever needs it first gets its error
-	r := &run{Options: options, ws: ws, views: map[string]route.Repo{}, unlock: func() {}, failures: map[string]int{}}
+	r := &run{Options: options, ws: ws, unlock: func() {}, failures: map[string]int{}}
 	r.Preview = options.DryRun || !options.Yes && !ws.Console.Interactive
 	r.consent = sync.OnceValue(r.mayRunCode)
 	r.inventory = sync.OnceValue(func() mine.Known { return r.takeInventory(ctx) })
@@ -177,14 +173,9 @@ func (r *run) connect(ctx context.Context) (err error) {
 	return err
 }
 
-// files returns the base as the lessons' agents see it. Its documents are parsed once for all that ask.
+// files returns the base as the lessons' agents see it.
 func (r *run) files(lessons ...retro.Lesson) route.Repo {
-	hosts := plan.Hosts(lessons)
-	key := strings.Join(hosts, " ")
-	if _, ok := r.views[key]; !ok {
-		r.views[key] = r.ws.Files(r.base, hosts...).Cached()
-	}
-	return r.views[key]
+	return r.ws.Files(r.base, plan.Hosts(lessons)...)
 }
 
 // mayRunCode is asked only by a proof that has to run some.

@@ -37,6 +37,7 @@ func startOn(ctx context.Context, ws *workspace.Workspace, source Source, option
 	if err != nil {
 		return nil, nil, err
 	}
+	r.inventory() // while the scanner loads, for which a source waits
 	record, coverage, err := source(ctx, ws)
 	if err != nil {
 		r.unlock()

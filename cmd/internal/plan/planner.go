@@ -53,7 +53,7 @@ func New(ws *workspace.Workspace, base workspace.Base, hosts []string, consent f
 		return nil, err
 	}
 	p := &Planner{
-		Route: route.Options, base: base, repo: ws.Files(base, hosts...).Cached(), redactor: redactor,
+		Route: route.Options, base: base, repo: ws.Files(base, hosts...), redactor: redactor,
 		proofs: map[string]proved{},
 	}
 	p.prover = p.newProver(ws, consent)

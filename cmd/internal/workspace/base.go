@@ -18,6 +18,8 @@ type Base struct {
 	gitops.Base
 	Tree *gitops.Tree
 	Team config.Team
+
+	documents *route.Cache
 }
 
 // KnownBase returns the base as far as the clone knows it, with no network.
@@ -33,21 +35,22 @@ func (w *Workspace) base(ctx context.Context, find func(context.Context) (gitops
 	if base.Tree, err = w.Git.Tree(ctx, base.Commit); err != nil {
 		return base, err
 	}
+	base.documents = route.NewCache()
 	base.Team, err = config.LoadTeam(base.Tree)
 	return base, errors.Join(err, base.Tree.Err())
 }
 
 // At returns the base with the files of another commit. The policy stays the base's own.
 func (w *Workspace) At(ctx context.Context, base Base, commit string) (_ Base, err error) {
-	base.Commit = commit
+	base.Commit, base.documents = commit, route.NewCache()
 	base.Tree, err = w.Git.Tree(ctx, commit)
 	return base, err
 }
 
 // Files returns the base as the router sees it. A rule must reach the named hosts, and those for which the
-// repository keeps a file or folder.
+// repository keeps a file or folder. All views of one base share what they parse.
 func (w *Workspace) Files(base Base, hosts ...string) route.Repo {
-	repo := route.Repo{Tree: base.Tree, Budgets: route.Budgets(base.Team.Budgets), Checkout: os.DirFS(w.Git.Root)}
+	repo := route.Repo{Tree: base.Tree, Budgets: route.Budgets(base.Team.Budgets), Checkout: os.DirFS(w.Git.Root), Cache: base.documents}
 	var kept []host.Profile
 	for _, h := range registry.All() {
 		if profile := h.Profile(); slices.Contains(hosts, profile.Name) {
