@@ -84,6 +84,10 @@ func (u *usage) Field(name string) any {
 	return nil
 }
 
+func (u *usage) Scan(s *session.Scanner) { s.Object(u) }
+
+func (u *usage) UnmarshalJSON(data []byte) error { return session.Scan(data, u) }
+
 type iterations []usage
 
 func (list *iterations) Scan(s *session.Scanner) {
