@@ -17,8 +17,8 @@ import (
 	"harness/route"
 )
 
-// Read returns the record of a session, subagents included, from a moment on.
-func Read(ref session.Ref, since time.Time) (*insight.Record, session.Coverage, error) {
+// read returns the record of a session, subagents included, from a moment on.
+func read(ref session.Ref, since time.Time) (*insight.Record, session.Coverage, error) {
 	record := insight.NewRecord(ref, sessions.Root(ref), since)
 	coverage, err := registry.Read(ref, session.Query{Kinds: session.AllKinds, Subagents: true}, record.Visit)
 	return record, coverage, err

@@ -22,7 +22,7 @@ import (
 func Report(ctx context.Context, con *console.Console, ref session.Ref, since time.Time) (*insight.Report, error) {
 	scrub := &scrubber{load: sync.OnceValues(redact.New)}
 	go scrub.text("") // the scanner loads while the session is read
-	record, coverage, err := Read(ref, since)
+	record, coverage, err := read(ref, since)
 	switch {
 	case err != nil:
 		return nil, err

@@ -45,7 +45,7 @@ func summarise(dir state.Dir, chosen, all []session.Ref, scrub *scrubber) ([]*in
 		}
 		changed = true
 		group.Go(func() error {
-			if record, _, err := Read(ref, time.Time{}); err != nil {
+			if record, _, err := read(ref, time.Time{}); err != nil {
 				failures[i] = fmt.Errorf("session %s: %w", ref.ID, err)
 			} else {
 				summaries[i] = record.Summary(scrub.text)

@@ -15,7 +15,6 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/retro"
 	"harness/retro/ledger"
-	"harness/retro/mine"
 	"harness/retro/model"
 	"harness/retro/session"
 )
@@ -37,24 +36,24 @@ func Backlog(ctx context.Context, ws *workspace.Workspace, since time.Time, limi
 	if err != nil {
 		return Result{}, err
 	}
-	records, err := r.readAll(ctx, refs)
+	readings, err := r.readAll(ctx, refs)
 	if err != nil {
 		return r.finish(err)
 	}
-	return r.finish(r.workThrough(ctx, records, "session"))
+	return r.finish(r.workThrough(ctx, readings, "session"))
 }
 
 // readAll goes on past a session that cannot be read, and says so.
-func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]*mine.Record, error) {
+func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]Reading, error) {
 	if _, err := r.ws.Redactor(); err != nil {
 		return nil, err
 	}
-	records, failures := make([]*mine.Record, len(refs)), make([]error, len(refs))
+	readings, failures := make([]Reading, len(refs)), make([]error, len(refs))
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, ref := range refs {
 		readers.Go(func() error {
-			records[i], _, failures[i] = Transcript(ref)(ctx, r.ws)
+			readings[i], failures[i] = Transcript(ref)(ctx, r.ws)
 			return nil
 		})
 	}
@@ -70,26 +69,26 @@ func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]*mine.Record, 
 	if silent > 0 {
 		r.ws.Console.Progressf("Left out: %s in which %v.", retro.Count(silent, "session"), ErrNoHuman)
 	}
-	return slices.DeleteFunc(records, func(record *mine.Record) bool { return record == nil }), err
+	return slices.DeleteFunc(readings, func(reading Reading) bool { return reading.record == nil }), err
 }
 
-// workThrough mines every record before it proposes anything, so that what recurs goes first. Each record is
+// workThrough mines every reading before it proposes anything, so that what recurs goes first. Each is
 // saved as it is done, so an interrupted run resumes.
-func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun string) error {
-	r.ws.Console.Progressf("%s to mine.", retro.Count(len(records), noun))
+func (r *run) workThrough(ctx context.Context, readings []Reading, noun string) error {
+	r.ws.Console.Progressf("%s to mine.", retro.Count(len(readings), noun))
 	agreed := false
-	for i, record := range records {
-		// A prompt lists the lessons of the records before it, so only now can it be looked up in the cache.
+	for i, reading := range readings {
+		// A prompt lists the lessons of the readings before it, so only now can it be looked up in the cache.
 		if !agreed {
 			var err error
-			if agreed, err = r.agreeOnCost(records[i:], noun); err != nil {
+			if agreed, err = r.agreeOnCost(readings[i:], noun); err != nil {
 				return err
 			}
 		}
-		if err := r.queueLessonsOf(ctx, record); err != nil {
+		if err := r.queueLessonsOf(ctx, reading); err != nil {
 			return err
 		}
-		r.ws.Console.Step(i+1, len(records), noun+"s mined")
+		r.ws.Console.Step(i+1, len(readings), noun+"s mined")
 	}
 	for range r.base.Team.MaxOpen {
 		delivered := len(r.Deliveries)
@@ -100,22 +99,22 @@ func (r *run) workThrough(ctx context.Context, records []*mine.Record, noun stri
 	return nil
 }
 
-// agreeOnCost settles what the records may cost, unless the first of them is free.
-func (r *run) agreeOnCost(records []*mine.Record, noun string) (settled bool, err error) {
+// agreeOnCost settles what the readings may cost, unless the first of them is free.
+func (r *run) agreeOnCost(readings []Reading, noun string) (settled bool, err error) {
 	var total model.Cost
 	known := r.known()
-	for _, record := range records {
-		options, err := r.miningOptions(record.Ref)
+	for _, reading := range readings {
+		options, err := r.miningOptions(reading.record.Ref)
 		if err != nil {
 			return false, err
 		}
-		cost, err := mining.Estimate(record, known, options)
+		cost, err := mining.Estimate(reading.record, known, options)
 		if total.Add(cost); err != nil || total.Calls == 0 {
 			return false, err
 		}
 	}
 	r.ws.Console.Progressf("Mining %s takes %s with about %d input tokens, and one more call audits each pull request.",
-		retro.Count(len(records), noun), retro.Count(total.Calls, "model call"), total.Tokens.Input)
+		retro.Count(len(readings), noun), retro.Count(total.Calls, "model call"), total.Tokens.Input)
 	switch {
 	case r.Yes:
 	case !r.ws.Console.Interactive:
@@ -127,10 +126,10 @@ func (r *run) agreeOnCost(records []*mine.Record, noun string) (settled bool, er
 	return true, nil
 }
 
-func (r *run) queueLessonsOf(ctx context.Context, record *mine.Record) error {
-	lessons, done, err := r.mine(ctx, record)
+func (r *run) queueLessonsOf(ctx context.Context, reading Reading) error {
+	lessons, done, err := r.mine(ctx, reading)
 	if err != nil {
-		return fmt.Errorf("session %s: %w", record.Ref.ID, err)
+		return fmt.Errorf("session %s: %w", reading.record.Ref.ID, err)
 	}
 	for _, lesson := range r.screen(ctx, lessons) {
 		r.memory.note(lesson, ledger.Queued, "found in the backlog")

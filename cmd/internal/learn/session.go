@@ -10,48 +10,47 @@ import (
 	"harness/cmd/internal/workspace"
 	"harness/retro"
 	"harness/retro/ledger"
-	"harness/retro/mine"
 	"harness/retro/session"
 )
 
 // From runs the retro of one source.
 func From(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (Result, error) {
-	r, record, err := startOn(ctx, ws, source, options)
+	r, reading, err := startOn(ctx, ws, source, options)
 	if err != nil {
 		return Result{}, err
 	}
-	return r.finish(r.retro(ctx, record))
+	return r.finish(r.retro(ctx, reading))
 }
 
 // Prompt returns what a model is asked about a source, for whoever will hand in its answer.
 func Prompt(ctx context.Context, ws *workspace.Workspace, source Source) (string, error) {
-	r, record, err := startOn(ctx, ws, source, Options{DryRun: true, Local: true})
+	r, reading, err := startOn(ctx, ws, source, Options{DryRun: true, Local: true})
 	if err != nil {
 		return "", err
 	}
-	return mining.Prompt(record, r.known()), nil
+	return mining.Prompt(reading.record, r.known()), nil
 }
 
-func startOn(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (*run, *mine.Record, error) {
+func startOn(ctx context.Context, ws *workspace.Workspace, source Source, options Options) (*run, Reading, error) {
 	r, err := start(ctx, ws, options)
 	if err != nil {
-		return nil, nil, err
+		return nil, Reading{}, err
 	}
 	r.inventory() // while the scanner loads, for which a source waits
-	record, coverage, err := source(ctx, ws)
+	reading, err := source(ctx, ws)
 	if err != nil {
 		r.unlock()
-		return nil, nil, err
+		return nil, Reading{}, err
 	}
-	r.sessionID, r.Coverage = record.Ref.ID, coverage
-	return r, record, nil
+	r.sessionID, r.Coverage = reading.record.Ref.ID, reading.coverage
+	return r, reading, nil
 }
 
-func (r *run) retro(ctx context.Context, record *mine.Record) error {
-	if record.Ref.Path != "" {
+func (r *run) retro(ctx context.Context, reading Reading) error {
+	if record := reading.record; record.Ref.Path != "" {
 		r.ws.Console.Progressf("Read %s session %s: %s in %s.", record.Ref.Host, record.Ref.ID, retro.Count(record.Turns(), "human message"), sessions.Covered(r.Coverage))
 	}
-	lessons, done, err := r.mine(ctx, record)
+	lessons, done, err := r.mine(ctx, reading)
 	if err != nil {
 		return err
 	}
@@ -70,7 +69,8 @@ func (r *run) retro(ctx context.Context, record *mine.Record) error {
 }
 
 // mine returns a session's lessons, and the record that marks the session as done.
-func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, ledger.Retro, error) {
+func (r *run) mine(ctx context.Context, reading Reading) ([]retro.Lesson, ledger.Retro, error) {
+	record := reading.record
 	options, err := r.miningOptions(record.Ref)
 	if err != nil {
 		return nil, ledger.Retro{}, err
@@ -81,10 +81,7 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 		return nil, ledger.Retro{}, err
 	}
 	for _, note := range outcome.Notes {
-		if !slices.Contains(r.Notes, note) {
-			r.Notes = append(r.Notes, note)
-			r.ws.Console.Progressf("%s", note)
-		}
+		r.note(note)
 	}
 	r.Result.Miner, r.Dropped = outcome.Miner, append(r.Dropped, outcome.Dropped...)
 	if outcome.Client != nil {
@@ -95,7 +92,7 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 	} else if outcome.Client != nil && outcome.Client.Cost.Calls > 0 {
 		r.failures[record.Ref.Host] = 0
 	}
-	lessons := slices.Concat(outcome.Lessons, r.recurringWaste(record.Ref))
+	lessons := slices.Concat(outcome.Lessons, r.recurringWaste(reading.waste))
 	if options.After > 0 {
 		// The turns that a model has read are not read again; what it found there is in the ledger.
 		for _, candidate := range r.memory.candidates {
@@ -110,6 +107,14 @@ func (r *run) mine(ctx context.Context, record *mine.Record) ([]retro.Lesson, le
 		Host: record.Ref.Host, Session: record.Ref.ID, Time: time.Now(), Turns: record.Turns(), Size: record.Ref.Size,
 		Miner: outcome.Miner, Open: outcome.Open,
 	}, nil
+}
+
+// note tells the person something, once.
+func (r *run) note(text string) {
+	if !slices.Contains(r.Notes, text) {
+		r.Notes = append(r.Notes, text)
+		r.ws.Console.Progressf("%s", text)
+	}
 }
 
 func (r *run) miningOptions(ref session.Ref) (mining.Options, error) {

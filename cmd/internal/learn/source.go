@@ -9,51 +9,70 @@ import (
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
 	"harness/retro/host/registry"
+	"harness/retro/insight"
 	"harness/retro/mine"
 	"harness/retro/session"
 )
 
 // Source reads what a retro mines.
-type Source func(context.Context, *workspace.Workspace) (*mine.Record, session.Coverage, error)
+type Source func(context.Context, *workspace.Workspace) (Reading, error)
+
+// Reading is what was read of one source.
+type Reading struct {
+	record   *mine.Record
+	coverage session.Coverage
+	waste    []insight.Sighting
+}
 
 // Transcript is a recorded session. A Ref without a Path stands for a session that left no transcript, whose
 // lessons must come in Options.Answer.
 func Transcript(ref session.Ref) Source {
-	return func(_ context.Context, ws *workspace.Workspace) (_ *mine.Record, coverage session.Coverage, err error) {
-		root := sessions.Root(ref)
-		if ref.Dir == "" { // a transcript that names no folder is taken to be of this checkout
-			root = ws.Git.Root
-		}
-		collector := mine.NewCollector(ref, root)
+	return func(_ context.Context, ws *workspace.Workspace) (Reading, error) {
 		if ref.Path != "" {
-			if coverage, err = registry.Read(ref, session.Query{Kinds: mine.Kinds}, collector.Visit); err != nil {
-				return nil, coverage, err
-			}
+			return readTranscript(ws, ref)
 		}
 		redactor, err := ws.Redactor()
 		if err != nil {
-			return nil, coverage, err
+			return Reading{}, err
 		}
-		if ref.Path == "" {
-			return mine.FromContext(ref, redactor), coverage, nil
-		}
-		record := collector.Record(redactor)
-		if record.Turns() == 0 {
-			return nil, coverage, fmt.Errorf("%s: %w (%s); check that it is the main session, not a subagent's", ref.Path, ErrNoHuman, sessions.Covered(coverage))
-		}
-		return record, coverage, nil
+		return Reading{record: mine.FromContext(ref, redactor)}, nil
 	}
+}
+
+func readTranscript(ws *workspace.Workspace, ref session.Ref) (Reading, error) {
+	root := sessions.Root(ref)
+	if ref.Dir == "" { // a transcript that names no folder is taken to be of this checkout
+		root = ws.Git.Root
+	}
+	collector, work := mine.NewCollector(ref, root), insight.NewRecord(ref, root, time.Time{})
+	query, visit := session.Query{Kinds: mine.Kinds}, collector.Visit
+	if seeksWaste(ref) {
+		query = session.Query{Kinds: session.AllKinds, Subagents: true}
+		visit = func(event session.Event) { collector.Visit(event); work.Visit(event) }
+	}
+	coverage, err := registry.Read(ref, query, visit)
+	if err != nil {
+		return Reading{}, err
+	}
+	redactor, err := ws.Redactor()
+	if err != nil {
+		return Reading{}, err
+	}
+	record := collector.Record(redactor)
+	if record.Turns() == 0 {
+		return Reading{}, fmt.Errorf("%s: %w (%s); check that it is the main session, not a subagent's", ref.Path, ErrNoHuman, sessions.Covered(coverage))
+	}
+	return Reading{record, coverage, work.Sightings(redactor.Text)}, nil
 }
 
 // Review is what people with write permission said on one pull request.
 func Review(number int) Source {
-	return func(ctx context.Context, ws *workspace.Workspace) (*mine.Record, session.Coverage, error) {
+	return func(ctx context.Context, ws *workspace.Workspace) (Reading, error) {
 		review, err := followup.ReviewOf(ctx, ws, number)
 		if err != nil {
-			return nil, session.Coverage{}, err
+			return Reading{}, err
 		}
-		record, err := recordOf(ws, review)
-		return record, session.Coverage{Records: len(review.Events)}, err
+		return readReview(ws, review)
 	}
 }
 
@@ -63,9 +82,9 @@ func Reviews(ctx context.Context, ws *workspace.Workspace, since time.Time, opti
 	if err != nil {
 		return Result{}, err
 	}
-	records := make([]*mine.Record, len(reviews))
+	readings := make([]Reading, len(reviews))
 	for i, review := range reviews {
-		if records[i], err = recordOf(ws, review); err != nil {
+		if readings[i], err = readReview(ws, review); err != nil {
 			return Result{}, err
 		}
 	}
@@ -73,17 +92,17 @@ func Reviews(ctx context.Context, ws *workspace.Workspace, since time.Time, opti
 	if err != nil {
 		return Result{}, err
 	}
-	return r.finish(r.workThrough(ctx, records, "review"))
+	return r.finish(r.workThrough(ctx, readings, "review"))
 }
 
-func recordOf(ws *workspace.Workspace, review followup.Review) (*mine.Record, error) {
+func readReview(ws *workspace.Workspace, review followup.Review) (Reading, error) {
 	redactor, err := ws.Redactor()
 	if err != nil {
-		return nil, err
+		return Reading{}, err
 	}
 	collector := mine.NewCollector(review.Ref, "")
 	for _, event := range review.Events {
 		collector.Visit(event)
 	}
-	return collector.Record(redactor), nil
+	return Reading{record: collector.Record(redactor), coverage: session.Coverage{Records: len(review.Events)}}, nil
 }
