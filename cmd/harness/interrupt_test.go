@@ -31,9 +31,11 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 		program, flag string
 		signal        syscall.Signal
 	}{
-		"Ctrl-C in a model call": {"claude", "--miner=claude", syscall.SIGINT},
-		"Ctrl-C in a proof":      {"ruff", "--lessons=-", syscall.SIGINT},
-		"kill in a model call":   {"codex", "--miner=codex", syscall.SIGTERM},
+		"Ctrl-C in a model call":  {"claude", "--miner=claude", syscall.SIGINT},
+		"Ctrl-C in a proof":       {"ruff", "--lessons=-", syscall.SIGINT},
+		"kill in a model call":    {"codex", "--miner=codex", syscall.SIGTERM},
+		"kill -9 in a model call": {"codex", "--miner=codex", syscall.SIGKILL},
+		"kill -9 in a proof":      {"ruff", "--lessons=-", syscall.SIGKILL},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, home, temp := newRetroWorld(t), gittest.At(t, t.TempDir()), t.TempDir()
@@ -53,7 +55,7 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 			ended := make(chan error)
 			go func() { ended <- signalOnceRunning(command.Process, run.signal, pipe) }()
 
-			if exit, _ := errors.AsType[*exec.ExitError](command.Wait()); exit == nil || exit.ExitCode() != 128+int(run.signal) {
+			if exit, _ := errors.AsType[*exec.ExitError](command.Wait()); exit == nil || run.signal != syscall.SIGKILL && exit.ExitCode() != 128+int(run.signal) {
 				t.Fatalf("harness ended with %v", exit)
 			}
 			select {
@@ -64,7 +66,12 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 			case <-time.After(20 * time.Second):
 				t.Errorf("%s outlives harness", run.program)
 			}
-			if left, _ := os.ReadDir(temp); len(left) > 0 || len(w.fake.Pulls(scriptRepo)) > 0 {
+			left, _ := os.ReadDir(temp)
+			for tries := 0; run.signal == syscall.SIGKILL && len(left) > 0 && tries < 400; tries++ { // it is cleared up after harness
+				time.Sleep(50 * time.Millisecond)
+				left, _ = os.ReadDir(temp)
+			}
+			if len(left) > 0 || len(w.fake.Pulls(scriptRepo)) > 0 {
 				t.Errorf("left in the temporary folder: %v; pull requests: %v", left, w.fake.Pulls(scriptRepo))
 			}
 			w.say(worldRules...)

@@ -3,11 +3,35 @@
 package process
 
 import (
+	"cmp"
 	"os/exec"
 	"syscall"
 )
 
-func killDescendants(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+func killTree(cmd *exec.Cmd) error {
+	return syscall.Kill(-cmp.Or(cmd.SysProcAttr.Pgid, cmd.Process.Pid), syscall.SIGKILL)
+}
+
+// killOnDeath has cmd start in a process group that ends with harness. Linux's parent-death signal would not reach
+// the real program behind a launcher, which is how several agents are installed.
+func killOnDeath(cmd *exec.Cmd) (dismiss func()) {
+	group, dismiss := onDeath("kill -s KILL 0")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
+	return dismiss
+}
+
+func removeOnDeath(dir string) (dismiss func()) {
+	_, dismiss = onDeath(`rm -rf -- "$1"`, dir)
+	return dismiss
+}
+
+// onDeath leaves a script with a shell that leads a new process group. The shell waits for the end of a pipe, which
+// comes however harness dies. With no shell to be had, group is 0.
+func onDeath(script string, args ...string) (group int, dismiss func()) {
+	shell := exec.Command("/bin/sh", append([]string{"-c", "read -r _; " + script, "sh"}, args...)...)
+	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if _, err := shell.StdinPipe(); err != nil || shell.Start() != nil {
+		return 0, func() {}
+	}
+	return shell.Process.Pid, func() { _, _ = shell.Process.Kill(), shell.Wait() }
 }
