@@ -24,7 +24,8 @@ func OpenLog[T any](l Ledger, name string) Log[T] {
 	return Log[T](filepath.Join(string(l), name+".jsonl"))
 }
 
-// Append adds the records in one write.
+// Append adds the records in one write. It refuses a log that a newer harness has written to, where a record of this
+// version could replace one that says more.
 func (l Log[T]) Append(records ...T) error {
 	if len(records) == 0 {
 		return nil
@@ -33,7 +34,11 @@ func (l Log[T]) Append(records ...T) error {
 	if err != nil {
 		return err
 	}
+	current := fmt.Appendf(nil, `{"v":%d,`, version)
 	return l.locked(func() error {
+		if _, err := l.read(func(line []byte) bool { return bytes.HasPrefix(line, current) }); errors.Is(err, ErrNewerFormat) {
+			return err
+		}
 		file, err := os.OpenFile(string(l), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 		if err != nil {
 			return err
@@ -85,7 +90,9 @@ func (l Log[T]) locked(write func() error) error {
 }
 
 // All returns the records, oldest first. A record cut short was never acknowledged, and is left out.
-func (l Log[T]) All() ([]T, error) {
+func (l Log[T]) All() ([]T, error) { return l.read(func([]byte) bool { return false }) }
+
+func (l Log[T]) read(skip func(line []byte) bool) ([]T, error) {
 	content, err := os.ReadFile(string(l))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -96,7 +103,7 @@ func (l Log[T]) All() ([]T, error) {
 	number := 0
 	for line := range bytes.Lines(content) {
 		number++
-		if len(bytes.TrimSpace(line)) == 0 {
+		if len(bytes.TrimSpace(line)) == 0 || skip(line) {
 			continue
 		}
 		record, err := decode[T](line)
