@@ -14,6 +14,7 @@ var (
 	ErrNoRemoteRef   = errors.New("the remote has no such ref")
 	ErrShallow       = errors.New("the remote lacks history that this shallow clone cannot send; sync your fork or run `git fetch --unshallow`")
 	ErrPermission    = errors.New("the remote denied access")
+	ErrUnreachable   = errors.New("the remote does not answer; check your connection, then run the command again")
 	ErrWorkflowScope = errors.New("the token may not change workflow files; run `gh auth refresh --scopes workflow`")
 )
 
@@ -37,6 +38,7 @@ func explain(err error, report string) error {
 		{ErrNoRemoteRef, []string{"couldn't find remote ref"}},
 		{ErrPermission, []string{"Permission to ", "Permission denied (", "returned error: 403", "Authentication failed",
 			"could not read Username", "could not read Password", "Repository not found", "Write access to repository not granted"}},
+		{ErrUnreachable, []string{"Operation too slow", "timed out", "Failed to connect", "Could not resolve host", "returned error: 5"}},
 	} {
 		for _, sign := range known.signs {
 			if strings.Contains(err.Error(), sign) {

@@ -19,6 +19,9 @@ import (
 // revision that git understands. It is safe for concurrent use.
 type Repo struct {
 	Location
+	// Slow is told, from another goroutine, of each exchange with a remote that has lasted five seconds.
+	Slow func(awaited string)
+
 	config  config
 	login   login
 	objects objectReader
@@ -84,6 +87,9 @@ func (r *Repo) gitWithInput(ctx context.Context, input []byte, args ...string) (
 	var stdout, stderr strings.Builder
 	cmd := r.command(ctx, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
+	if r.Slow != nil && slices.Contains([]string{"ls-remote", "fetch", "push"}, args[0]) {
+		defer time.AfterFunc(5*time.Second, func() { r.Slow("the remote to finish git " + args[0]) }).Stop()
+	}
 	err := cmd.Run()
 	output := strings.TrimSuffix(stdout.String(), "\n")
 	// An SSH control master may outlive git and hold its pipes open.

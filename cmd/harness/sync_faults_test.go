@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -17,21 +19,12 @@ import (
 	"harness/retro/provenance"
 )
 
-func (w *retroWorld) syncCommand(clone *gittest.Repo, login string) *exec.Cmd {
-	command := exec.Command("harness", "sync")
-	command.Dir, command.Env = clone.Dir, os.Environ()
-	for name, value := range w.fake.Env(login) {
-		command.Env = append(command.Env, name+"="+value)
-	}
-	return command
-}
-
 // sync runs on a healthy system, and returns the requests that it made.
 func (w *retroWorld) sync(clone *gittest.Repo) []githubtest.Request {
 	w.t.Helper()
 	w.fake.Heal()
 	before := len(w.fake.Requests())
-	if output, err := w.syncCommand(clone, "dev").CombinedOutput(); err != nil {
+	if output, err := w.command(clone, "dev", "sync").CombinedOutput(); err != nil {
 		w.t.Fatalf("%v:\n%s", err, output)
 	}
 	return w.fake.Requests()[before:]
@@ -165,7 +158,7 @@ func TestSyncSurvivesFaults(t *testing.T) {
 // strike runs a sync under a fault, and can kill it while it waits for the request with that index.
 func (w *retroWorld) strike(fault githubtest.Fault, index int, kill bool) {
 	w.fake.Inject(fault)
-	command := w.syncCommand(w.clone, "dev")
+	command := w.command(w.clone, "dev", "sync")
 	if err := command.Start(); err != nil {
 		w.t.Fatal(err)
 	}
@@ -185,6 +178,27 @@ func countPushes(requests []githubtest.Request) int {
 	}))
 }
 
+func TestACallThatHangsIsAnnounced(t *testing.T) {
+	gittest.Isolate(t)
+	for path, want := range map[string]string{"/pulls": "/repos/acme/shop/pulls", "/info/refs": "git ls-remote"} {
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			w := newRetroWorld(t)
+			w.fake.Inject(githubtest.Fault{Path: path, Hang: true})
+			command := w.command(w.clone, "dev", "sync")
+			stderr, err := command.StderrPipe()
+			if err := errors.Join(err, command.Start()); err != nil {
+				t.Fatal(err)
+			}
+			line, _ := bufio.NewReader(stderr).ReadString('\n')
+			_, _ = command.Process.Kill(), command.Wait()
+			if !strings.HasPrefix(line, "Still waiting for ") || !strings.Contains(line, want) {
+				t.Errorf("standard error starts with %q", line)
+			}
+		})
+	}
+}
+
 func TestSyncsAtOnceDoTheJobOnce(t *testing.T) {
 	gittest.Isolate(t)
 	for _, name := range []string{"command", "graduate", "merge"} {
@@ -194,7 +208,7 @@ func TestSyncsAtOnceDoTheJobOnce(t *testing.T) {
 			other := w.newClone()
 			other.Git("config", "user.name", "Mate") // so that the two clones' commits differ
 			var syncs sync.WaitGroup
-			for _, command := range []*exec.Cmd{w.syncCommand(w.clone, "dev"), w.syncCommand(w.clone, "dev"), w.syncCommand(other, "mate")} {
+			for _, command := range []*exec.Cmd{w.command(w.clone, "dev", "sync"), w.command(w.clone, "dev", "sync"), w.command(other, "mate", "sync")} {
 				syncs.Go(func() { _ = command.Run() })
 			}
 			syncs.Wait()

@@ -32,6 +32,8 @@ type Options struct {
 	Backoff time.Duration
 	// Waiting is told of each pause for a rate limit.
 	Waiting func(time.Duration)
+	// Slow is told, from another goroutine, of each attempt that has gone unanswered for a sixth of Timeout.
+	Slow func(awaited string)
 }
 
 // New returns a client. It makes no request.
@@ -52,6 +54,7 @@ var (
 	ErrUnauthorized = errors.New("the token is wrong or has expired; run `gh auth login`")
 	ErrForbidden    = errors.New("the token lacks permission")
 	ErrNotFound     = errors.New("it does not exist, or the token cannot see it")
+	ErrUnavailable  = errors.New("check your connection and GitHub's status, then run the command again")
 )
 
 // Error is GitHub's refusal of a request.
@@ -69,6 +72,9 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error {
+	if e.Status >= http.StatusInternalServerError {
+		return ErrUnavailable
+	}
 	switch e.Status {
 	case http.StatusUnauthorized:
 		return ErrUnauthorized

@@ -295,3 +295,20 @@ func TestPermissions(t *testing.T) {
 		t.Errorf("private fetch: %v", err)
 	}
 }
+
+func TestAServerThatFailsNamesTheNextStep(t *testing.T) {
+	w := newWorld(t, "writer")
+	server := must(github.Identify(w.fake.APIURL(), w.origin.URL, w.origin.Configured)).Server
+	client := must(github.New(server, must(server.Token()), github.Options{Timeout: 300 * time.Millisecond, Backoff: time.Millisecond}))
+	for cause, fault := range map[string]githubtest.Fault{"did not answer within": {Hang: true, Times: -1}, "502": {Times: -1}} {
+		w.fake.Heal()
+		w.fake.Inject(fault)
+		if _, err := client.Repository(t.Context(), widgets); !strings.Contains(fmt.Sprint(err), cause) || !strings.Contains(fmt.Sprint(err), "run the command again") {
+			t.Errorf("%s: %v", cause, err)
+		}
+	}
+	w.fake.Close()
+	if _, err := w.repo.FetchBase(t.Context()); !errors.Is(err, gitops.ErrUnreachable) {
+		t.Errorf("git: %v", err)
+	}
+}

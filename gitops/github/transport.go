@@ -26,7 +26,7 @@ type transport struct {
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	var waited time.Duration
 	for attempt := 1; ; attempt++ {
-		reply, body, err := t.try(request)
+		reply, body, err := t.try(request, attempt)
 		pause, limited := rateLimit(reply, body)
 		switch {
 		case limited: // Nothing was done, so even a POST may be repeated.
@@ -37,6 +37,9 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 				t.options.Waiting(pause)
 			}
 		case err == nil && reply.StatusCode < 500, request.Method == http.MethodPost, attempt == maxAttempts:
+			if err != nil {
+				err = fmt.Errorf("%w: %w", err, ErrUnavailable)
+			}
 			return reply, err
 		default:
 			pause = t.options.Backoff << (attempt - 1)
@@ -48,10 +51,14 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // try reads the whole reply, so that one which breaks off counts as a failed attempt.
-func (t *transport) try(original *http.Request) (_ *http.Response, body []byte, err error) {
+func (t *transport) try(original *http.Request, attempt int) (_ *http.Response, body []byte, err error) {
 	ctx, cancel := context.WithTimeoutCause(original.Context(), t.options.Timeout,
 		fmt.Errorf("%s did not answer within %s", original.URL.Host, t.options.Timeout))
 	defer cancel()
+	if t.options.Slow != nil {
+		awaited := fmt.Sprintf("%s to answer %s %s (attempt %d, up to %s)", original.URL.Host, original.Method, original.URL.Path, attempt, t.options.Timeout)
+		defer time.AfterFunc(t.options.Timeout/6, func() { t.options.Slow(awaited) }).Stop()
+	}
 	request := original.Clone(ctx)
 	request.Header.Set("Authorization", "Bearer "+t.token)
 	if request.GetBody != nil {

@@ -48,7 +48,7 @@ func (w *Workspace) GitHub(ctx context.Context) (*Hub, error) {
 	waiting := func(pause time.Duration) {
 		w.Console.Progressf("GitHub asks for a pause of %s.", pause.Round(time.Second))
 	}
-	if hub.Client, err = github.New(address.Server, token, github.Options{Waiting: waiting}); err != nil {
+	if hub.Client, err = github.New(address.Server, token, github.Options{Waiting: waiting, Slow: w.Git.Slow}); err != nil {
 		return nil, err
 	}
 	if hub.Repo, err = hub.Repository(ctx, address.Name); err != nil {

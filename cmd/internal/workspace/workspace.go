@@ -38,6 +38,7 @@ func Open(ctx context.Context, dir string, con *console.Console) (*Workspace, er
 	} else if err != nil {
 		return nil, err
 	}
+	repo.Slow = func(awaited string) { con.Progressf("Still waiting for %s.", awaited) }
 	return &Workspace{
 		Git: repo, State: state.In(repo.CommonDir), Personal: personal, Console: con,
 		Redactor: sync.OnceValues(redact.New),
