@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,8 +58,19 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		con.Progressf("harness: %v\nRun '%s --help' for usage.", err, command.CommandPath())
 		return 2
 	}
-	con.Progressf("harness: %v", err)
+	con.Progressf("harness: %v%s", err, diskAdvice(err))
 	return 1
+}
+
+// diskAdvice adds the way out to a write that found no room. It goes by words, since git tells the cause in no other
+// way, and leaves it out for a ref.
+func diskAdvice(err error) string {
+	for _, sign := range []string{"no space left", "not enough space", "disk quota exceeded", "couldn't write '"} {
+		if strings.Contains(strings.ToLower(err.Error()), sign) {
+			return "\nThe disk seems to be full; free some space and run the command again."
+		}
+	}
+	return ""
 }
 
 // addCommands lists every command, in the groups and the order that the help shows.

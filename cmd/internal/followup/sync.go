@@ -34,6 +34,7 @@ const (
 	Close   Action = "close"
 	Merge   Action = "merge"
 	Enqueue Action = "enqueue"
+	Dequeue Action = "dequeue"
 	Open    Action = "open"
 	Delete  Action = "delete"
 	// Leave changes nothing.
@@ -79,6 +80,9 @@ func Sync(ctx context.Context, ws *workspace.Workspace, options Options) (Report
 		return Report{}, err
 	}
 	if !options.DryRun {
+		if err := ws.State.CheckWritable(); err != nil {
+			return Report{}, fmt.Errorf("a sync must be able to write to the git folder; allow that, or run it in another clone: %w", err)
+		}
 		unlock, err := ws.State.Lock(state.RetroLock)
 		if err != nil {
 			return Report{}, err
