@@ -8,6 +8,8 @@ on:
   workflow_dispatch:
   issue_comment:
     types: [created]
+  pull_request:
+    types: [labeled]
   pull_request_review:
     types: [submitted]
   pull_request_review_comment:
@@ -28,7 +30,7 @@ permissions: {}
 jobs:
   sync:
     name: [[.Job]]
-    # A run starts for a command, for a review of harness's own pull request, and for checks that pass on its branch.
+    # A run starts for a command, for a review or label on harness's own pull request, and for checks that pass on its branch.
     if: >-
       github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
       || (github.event.issue.pull_request && contains(github.event.comment.body, '/harness'))

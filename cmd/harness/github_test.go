@@ -32,6 +32,7 @@ var githubCommands = map[string]func(ts *testscript.TestScript, fake *githubtest
 	"protect":  protect,
 	"set":      setOnPull,
 	"forge":    forgeMarker,
+	"copy":     copyPull,
 	"thaw":     thawPulls,
 	"open": func(_ *testscript.TestScript, fake *githubtest.Server, args []string) { // AUTHOR TITLE [BODY]
 		fake.AddPull(scriptRepo, githubtest.Pull{Author: args[0], Title: args[1], Body: strings.Join(args[2:], " ")})

@@ -126,11 +126,12 @@ func setOnPull(ts *testscript.TestScript, fake *githubtest.Server, args []string
 		flags.StringVar(&pull.Author, "author", pull.Author, "")
 		flags.BoolVar(&pull.Draft, "draft", false, "")
 		flags.BoolVar(&pull.Ejected, "ejected", pull.Ejected, "")
+		queued := flags.Bool("queued", false, "a person enqueues it")
 		flags.IntVar(&pull.Undetermined, "undetermined", 0, "")
 		flags.BoolVar(&pull.Unresolved, "unresolved", false, "")
 		labels := flags.String("labels", "harness", "")
 		ts.Check(flags.Parse(args[1:]))
-		pull.Labels, pull.Queued = strings.Fields(*labels), pull.Queued && !pull.Ejected
+		pull.Labels, pull.Queued = strings.Fields(*labels), *queued || pull.Queued && !pull.Ejected
 	})
 }
 
@@ -154,4 +155,16 @@ func forgeMarker(ts *testscript.TestScript, fake *githubtest.Server, args []stri
 		pull.Body, err = marker.Replace(pull.Body)
 		ts.Check(err)
 	})
+}
+
+// copyPull is "github copy N AUTHOR RULE": someone opens and closes another pull request from the branch of one with
+// a single lesson, and puts a rule of their own in its marker.
+func copyPull(ts *testscript.TestScript, fake *githubtest.Server, args []string) {
+	pull := fake.Pulls(scriptRepo)[number(ts, args[0])-1]
+	marker, err := provenance.ParseMarker(pull.Body)
+	ts.Check(err)
+	marker.Entries[0].Lesson = retro.Lesson{ID: retro.NewID(args[2]), Rule: args[2]}
+	body, err := marker.Comment()
+	ts.Check(err)
+	fake.AddPull(scriptRepo, githubtest.Pull{Author: args[1], Body: body, Branch: pull.Branch, Commit: pull.Commit, State: githubtest.Closed})
 }

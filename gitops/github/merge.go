@@ -130,6 +130,16 @@ func (c *Client) Enqueue(ctx context.Context, repo Name, pull Pull) error {
 	return failure(err, "add %s#%d to the merge queue", repo, pull.Number)
 }
 
+const dequeueMutation = `mutation Dequeue($id: ID!) {
+  dequeuePullRequest(input: {id: $id}) { clientMutationId }
+}`
+
+// Dequeue takes a pull request out of the merge queue.
+func (c *Client) Dequeue(ctx context.Context, repo Name, pull Pull) error {
+	err := c.graphQL(ctx, dequeueMutation, map[string]any{"id": pull.NodeID}, nil)
+	return failure(err, "take %s#%d out of the merge queue", repo, pull.Number)
+}
+
 // graphQL reads the errors, which come with a status of 200, and gives them the status that REST would.
 func (c *Client) graphQL(ctx context.Context, query string, variables map[string]any, data any) error {
 	reply := struct {

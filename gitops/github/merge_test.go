@@ -109,8 +109,7 @@ func TestRulesAndQueue(t *testing.T) {
 		t.Error("a pull request that lacks its review entered the queue")
 	}
 	w.fake.AddComment("acme/widgets", 1, githubtest.Comment{Kind: githubtest.Review, Author: "writer", State: githubtest.Approved})
-	w.fake.EditPull("acme/widgets", 1, func(p *githubtest.Pull) { p.Ejected = true })
-	if err := w.Enqueue(ctx, widgets, pull); err != nil {
+	if err := errors.Join(w.Enqueue(ctx, widgets, pull), w.Dequeue(ctx, widgets, pull), w.Enqueue(ctx, widgets, pull)); err != nil {
 		t.Fatal(err)
 	}
 	wantState := github.MergeState{Status: "CLEAN", Review: "APPROVED", HasQueue: true, Queued: true, Ejected: true, StartsWorkflows: true, Methods: []github.Method{github.Rebase, github.MergeCommit}}

@@ -7,7 +7,7 @@ import (
 
 const graphQLPath = "/api/graphql"
 
-// graphQLRoutes answers the client's two operations by name. The schema suite checks that the replies fit them.
+// graphQLRoutes answers the client's operations by name. The schema suite checks that the replies fit them.
 func (s *Server) graphQLRoutes() {
 	s.routes.HandleFunc("POST "+graphQLPath, func(w http.ResponseWriter, r *http.Request) {
 		s.dispatch(call{Request: r, user: s.caller(r)}, withBody(s.graphQL)).write(w)
@@ -43,6 +43,8 @@ func (s *Server) graphQL(c call, request graphQLRequest) reply {
 			return mergeState(c.repo, c.pull, c.user)
 		case strings.HasPrefix(request.Query, "mutation Enqueue("):
 			return enqueue(c, given.Head)
+		case strings.HasPrefix(request.Query, "mutation Dequeue("):
+			return dequeue(c)
 		}
 	}
 	return graphQLError("Could not resolve to a PullRequest.")
@@ -76,6 +78,14 @@ func enqueue(c call, head string) reply {
 	}
 	c.pull.Queued = true
 	return ok(object{"data": object{"enqueuePullRequest": object{"mergeQueueEntry": object{"position": 1}}}})
+}
+
+func dequeue(c call) reply {
+	if c.repo.access(c.user) < Write || !c.pull.Queued {
+		return graphQLError("The pull request cannot be taken out of a merge queue.")
+	}
+	c.pull.Queued, c.pull.Ejected = false, true
+	return ok(object{"data": object{"dequeuePullRequest": object{"clientMutationId": nil}}})
 }
 
 func graphQLError(message string) reply { return ok(object{"errors": []object{{"message": message}}}) }

@@ -89,9 +89,13 @@ func (p Policy) judgeFiles(refusals *Refusals, commit Commit, repo route.Repo) {
 		return
 	}
 	for _, category := range commit.categories(repo) {
-		if standing := p.Standing(category); standing.Stage != Graduated {
-			refusals.Add("category", "%s has not graduated: %s", category, standing.Reason)
-		}
+		p.judgeCategory(refusals, category)
+	}
+}
+
+func (p Policy) judgeCategory(refusals *Refusals, category retro.Target) {
+	if standing := p.Standing(category); standing.Stage != Graduated {
+		refusals.Add("category", "%s has not graduated: %s", category, standing.Reason)
 	}
 }
 
@@ -134,9 +138,12 @@ type Review struct {
 	Age time.Duration
 }
 
-// JudgeReview checks the conditions that people and CI answer.
-func (p Policy) JudgeReview(review Review) Refusals {
+// Objections checks the conditions that people can take back once they were met, and that a merge queue does not know.
+func (p Policy) Objections(review Review, entries ...provenance.Entry) Refusals {
 	var refusals Refusals
+	for _, entry := range entries {
+		p.judgeCategory(&refusals, entry.Category)
+	}
 	if review.Draft {
 		refusals.Add("hold", "it is a draft")
 	}
@@ -148,6 +155,12 @@ func (p Policy) JudgeReview(review Review) Refusals {
 	for _, login := range review.Objectors {
 		refusals.Add("review", "%s has requested changes", login)
 	}
+	return refusals
+}
+
+// JudgeReview checks the conditions that people and CI answer.
+func (p Policy) JudgeReview(review Review) Refusals {
+	refusals := p.Objections(review)
 	for _, check := range review.Checks {
 		switch check.State {
 		case Pending:

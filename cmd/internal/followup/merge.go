@@ -154,10 +154,8 @@ func (r *run) judgeReview(ctx context.Context, c *candidate, rules github.Rules)
 	} else if err != nil {
 		return err
 	}
-	review := autonomy.Review{
-		Draft: c.Draft, Labels: c.Labels, Objectors: github.Objectors(c.comments), Required: rules.Checks,
-		Age: time.Since(c.Updated),
-	}
+	review := c.review()
+	review.Required = rules.Checks
 	for _, check := range checks {
 		// A run of the workflow that a review started shows as a check of the pull request.
 		if check.Name != jobName {
@@ -166,6 +164,10 @@ func (r *run) judgeReview(ctx context.Context, c *candidate, rules github.Rules)
 	}
 	c.refusals = append(c.refusals, r.policy.JudgeReview(review)...)
 	return nil
+}
+
+func (p openPull) review() autonomy.Review {
+	return autonomy.Review{Draft: p.Draft, Labels: p.Labels, Objectors: github.Objectors(p.comments), Age: time.Since(p.Updated)}
 }
 
 func checkState(word string) autonomy.CheckState {
@@ -234,6 +236,24 @@ func (r *run) merge(ctx context.Context, c *candidate) error {
 		return nil
 	}
 	return err
+}
+
+// withdraw takes out of the merge queue what harness has put there, if it would no longer do so.
+func (r *run) withdraw(ctx context.Context, pull openPull, requests []request) error {
+	objections := r.policy.Objections(pull.review(), pull.Marker.Entries...)
+	for _, request := range requests {
+		if !slices.Contains(pull.Marker.Handled, request.ID) {
+			objections.Add("review", "%s has given a command", request.Author)
+		}
+	}
+	if pull.Marker.AutoMerge != pull.Head.Commit || len(objections) == 0 {
+		return nil
+	}
+	// harness enqueues only once, so what is back in the queue was put there by a person.
+	if state, err := r.hub.MergeState(ctx, r.hub.Repo.Name, pull.Number); err != nil || !state.Queued || state.Ejected {
+		return err
+	}
+	return r.do(pull.Pull, Dequeue, objections[0].Reason, func() error { return r.hub.Dequeue(ctx, r.hub.Repo.Name, pull.Pull) })
 }
 
 // squashMessage keeps the trailers, which the repository's default message might lose.

@@ -66,6 +66,9 @@ func (r *run) tend(ctx context.Context, pull openPull) (idle bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if err := r.withdraw(ctx, pull, requests); err != nil {
+		return false, err
+	}
 	builder := &builder{run: r, pull: pull}
 	marker, accepted, err := builder.accept(ctx, requests)
 	if err != nil {

@@ -62,7 +62,7 @@ func (c *cache) checkAuthors(ctx context.Context, ws *workspace.Workspace, hub *
 			return err
 		}
 	}
-	if !slices.ContainsFunc(c.Marked, func(p Proposal) bool { return c.restsOnBranch(p.Pull) }) {
+	if !slices.ContainsFunc(c.Marked, func(p Proposal) bool { return c.restsOnBranch(p) }) {
 		return nil
 	}
 	base, err := ws.FetchBase(ctx)
@@ -85,14 +85,24 @@ func (c cache) due(active []string) []string {
 
 // vouches reports whether a pull request is a writer's. Where access cannot be asked for, a branch in the repository
 // itself stands for it, if it is named like harness's: dependency bots quote strangers' text, markers and all.
-func (c cache) vouches(pull github.Pull) bool {
-	if !c.restsOnBranch(pull) {
-		return c.Authors[pull.Author].Access == canWrite
+func (c cache) vouches(p Proposal) bool {
+	if !c.restsOnBranch(p) {
+		return c.Authors[p.Author].Access == canWrite
 	}
-	named, _ := path.Match(strings.NewReplacer("{date}", "*", "{slug}", "*", "{category}", "*").Replace(c.Branch), pull.Head.Branch)
+	named, _ := path.Match(strings.NewReplacer("{date}", "*", "{slug}", "*", "{category}", "*").Replace(c.Branch), p.Head.Branch)
 	return named
 }
 
-func (c cache) restsOnBranch(pull github.Pull) bool {
-	return c.Authors[pull.Author].Access == unknowable && strings.HasSuffix(c.Repo, "/"+pull.Head.Repo.String())
+func (c cache) restsOnBranch(p Proposal) bool {
+	access := c.Authors[p.Author].Access
+	return strings.HasSuffix(c.Repo, "/"+p.Head.Repo.String()) && (access == unknowable || access == cannotWrite && c.outlivesAccess(p))
+}
+
+// outlivesAccess keeps the record of an author who has left, since GitHub does not say who could write in the past.
+// Anyone can open a pull request from a branch, but its first comes from the retro that pushed it.
+func (c cache) outlivesAccess(p Proposal) bool {
+	earlier := func(other Proposal) bool {
+		return other.Number < p.Number && other.Head.Branch == p.Head.Branch && other.Head.Repo == p.Head.Repo
+	}
+	return p.State == github.Closed && p.Marker.Head != "" && !slices.ContainsFunc(c.Marked, earlier)
 }

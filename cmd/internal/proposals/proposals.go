@@ -21,7 +21,8 @@ type Proposal struct {
 	Marker provenance.Marker
 	// Own is true if the user opened it.
 	Own bool
-	// Writer is true if its author can write to the repository. Only then does it count for graduation and merging.
+	// Writer is true if its author can write to the repository or, for a closed one, could. Only then does it count
+	// for graduation and merging.
 	Writer bool
 }
 
@@ -113,7 +114,7 @@ func (c *cache) update(hub *workspace.Hub, pull github.Pull) error {
 func (c cache) trusted() []Proposal {
 	var trusted []Proposal
 	for _, proposal := range c.Marked {
-		if proposal.Writer = c.vouches(proposal.Pull); proposal.Own || proposal.Writer {
+		if proposal.Writer = c.vouches(proposal); proposal.Own || proposal.Writer {
 			trusted = append(trusted, proposal)
 		}
 	}
