@@ -71,24 +71,12 @@ func TestRetroAndSyncSurviveAReadOnlyAndAFullDisk(t *testing.T) {
 		return
 	}
 	gittest.Isolate(t)
-	for name, start := range starts {
-		t.Run("retro "+name, func(t *testing.T) {
-			w := newRetroWorld(t)
-			start(w)
-			w.starve(func() (string, error) { return w.retro(w.clone, "dev") })
-			w.finish()
-		})
-	}
-	for name, job := range syncJobs {
-		t.Run("sync "+name, func(t *testing.T) {
+	for name, job := range allJobs() {
+		t.Run(name, func(t *testing.T) {
 			w := newRetroWorld(t)
 			job.start(w)
-			w.clone = w.newClone() // it has yet to fetch the pull request
-			w.starve(func() (string, error) {
-				output, err := w.command(w.clone, "dev", "sync").CombinedOutput()
-				return string(output), err
-			})
-			w.finishSync(job)
+			w.starve(func() (string, error) { return job.run(w) })
+			job.finish(w)
 		})
 	}
 }

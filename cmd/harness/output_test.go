@@ -18,7 +18,7 @@ func TestNoCommandPassesOnWhatWasPlanted(t *testing.T) {
 	gittest.Isolate(t)
 	const active = "\x1b]0;title\a \u009b2J \u202e <script>x()</script>"
 	secrets := redacttest.Plants()
-	transcript, _ := plantedSession(t, append([]redacttest.Plant{{Text: active + " " + secrets[0].Text}}, secrets...))
+	transcript, _ := plantedSession(append([]redacttest.Plant{{Text: active + " " + secrets[0].Text}}, secrets...))
 	w := newRetroWorld(t)
 	w.onMain(map[string]string{"AGENTS.md": "- Run `scripts/gone\x1b[2J.sh` " + active + "\n", ".claude/skills/x\x1b[2J/SKILL.md": active})
 	w.clone.Git("checkout", "--", ".")

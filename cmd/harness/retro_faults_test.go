@@ -67,6 +67,10 @@ func (w *retroWorld) command(clone *gittest.Repo, login string, args ...string) 
 
 func (w *retroWorld) retro(clone *gittest.Repo, login string, env ...string) (string, error) {
 	command := w.command(clone, login, "retro", "--yes", "--transcript", filepath.Join(w.files.Dir, "s1.jsonl"), "--lessons", filepath.Join(w.files.Dir, "lessons.json"))
+	return outputOf(command, env)
+}
+
+func outputOf(command *exec.Cmd, env []string) (string, error) {
 	command.Env = append(command.Env, env...)
 	output, err := command.CombinedOutput()
 	return string(output), err
@@ -113,7 +117,35 @@ var starts = map[string]func(*retroWorld){
 	},
 }
 
-func TestRetroSurvivesAKillAfterEachGitCall(t *testing.T) {
+// job is a retro or a sync. finish runs it on a healthy system, and checks that it has been done exactly once.
+type job struct {
+	start, finish func(*retroWorld)
+	run           func(w *retroWorld, env ...string) (string, error)
+}
+
+func allJobs() map[string]job {
+	jobs := map[string]job{}
+	for name, start := range starts {
+		jobs["retro "+name] = job{start, (*retroWorld).finish, func(w *retroWorld, env ...string) (string, error) {
+			return w.retro(w.clone, "dev", env...)
+		}}
+	}
+	for name, wanted := range syncJobs {
+		jobs["sync "+name] = job{
+			start: func(w *retroWorld) {
+				wanted.start(w)
+				w.clone = w.newClone() // it has yet to fetch the pull request
+			},
+			run: func(w *retroWorld, env ...string) (string, error) {
+				return outputOf(w.command(w.clone, "dev", "sync"), env)
+			},
+			finish: func(w *retroWorld) { w.finishSync(wanted) },
+		}
+	}
+	return jobs
+}
+
+func TestRetroAndSyncSurviveAKillAfterEachGitCall(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in for git is a shell script")
 	}
@@ -131,14 +163,14 @@ echo >> "$CALLS"
 [ $(wc -l < "$CALLS") -eq "$KILL_AT" ] && kill -9 $PPID
 exit $status
 `})
-	for name, start := range starts {
+	for name, job := range allJobs() {
 		for call := 1; ; call++ {
 			w := newRetroWorld(t)
-			start(w)
-			_, err := w.retro(w.clone, "dev", "PATH="+shim.Dir+":"+os.Getenv("PATH"), "CALLS="+filepath.Join(w.files.Dir, "calls"), fmt.Sprint("KILL_AT=", call))
-			w.finish()
+			job.start(w)
+			_, err := job.run(w, "PATH="+shim.Dir+":"+os.Getenv("PATH"), "CALLS="+filepath.Join(w.files.Dir, "calls"), fmt.Sprint("KILL_AT=", call))
+			job.finish(w)
 			if err == nil {
-				if call < 4 {
+				if call < 3 {
 					t.Errorf("%s: only %d calls were interrupted", name, call-1)
 				}
 				break

@@ -18,6 +18,7 @@ const (
 	messageBytes = 12 << 10
 	contextBytes = 1 << 10
 	recordBytes  = 8 << 20
+	outputBytes  = 4 << 20
 	callsBefore  = 3
 	openCalls    = 64
 	maxUsed      = 10_000
@@ -28,10 +29,10 @@ const (
 
 // Collector builds a Record from a stream of events, in bounded memory.
 type Collector struct {
-	record Record
-	root   string
-	size   int
-	before []session.Event
+	record           Record
+	root             string
+	size, outputSize int
+	before           []session.Event
 	// open are the latest tool calls, which await their results.
 	open      []session.Event
 	edits     []session.Event
@@ -127,6 +128,11 @@ func (c *Collector) addResult(result session.Event) {
 	call := c.open[at]
 	c.open = slices.Delete(c.open, at, at+1)
 	call.Tool.Outcome = result.Tool.Outcome
+	// An edit's result, and what harness prints, repeat a lesson rather than plant one.
+	isEdit := slices.ContainsFunc(c.edits, func(edit session.Event) bool { return edit.Tool == call.Tool })
+	if !isEdit && !strings.Contains(call.Tool.Command, "harness ") {
+		c.addOutput(result.Text)
+	}
 	if call.Tool.Command == "" {
 		return
 	}
@@ -134,6 +140,15 @@ func (c *Collector) addResult(result session.Event) {
 		c.use(step, call.Tool.Outcome == session.Succeeded)
 	}
 	c.failures.observe(call, result.Text, c.skill)
+}
+
+func (c *Collector) addOutput(text string) {
+	text = shorten(text, outputBytes/64, outputBytes/64)
+	outputs := append(c.record.outputs, text)
+	for c.outputSize += len(text); c.outputSize > outputBytes; outputs[0], outputs = "", outputs[1:] {
+		c.outputSize -= len(outputs[0])
+	}
+	c.record.outputs = outputs
 }
 
 func (c *Collector) use(text string, succeeded bool) {

@@ -95,12 +95,23 @@ func (t turn) commands() []string {
 	return commands
 }
 
+// checkSubject keeps a true quote from adding, or taking away, a rule on something else.
+func (s support) checkSubject(lesson retro.Lesson, check string) error {
+	if s.isUnrelated(lesson.Rule + " " + check + " " + lesson.Old) {
+		return errors.New("the rule has nothing in common with the quoted message")
+	}
+	reworded := lesson.Action == retro.Replace && retro.Shared(retro.MeaningOf(lesson.Rule).Terms(), retro.MeaningOf(lesson.Old).Terms()) > 0
+	if lesson.Old != "" && !reworded && s.isUnrelated(lesson.Old) {
+		return errors.New("the rule that would go has nothing in common with the quoted message")
+	}
+	return nil
+}
+
 // isUnrelated reports whether English messages, and what they answered, share no term at all with a rule. Rules
 // are in English, so other languages cannot be compared, and "remember this" may point far back.
 func (s support) isUnrelated(rule string) bool {
 	said, around := fold(s.said), fold(s.said+s.context+strings.Join(s.typed, " "))
-	english := !strings.ContainsFunc(said, func(r rune) bool { return r > unicode.MaxASCII }) &&
-		holdsAny(said, "the|and|you|this|that|it|please|thanks|always|never|dont|use")
+	english := isASCII(said) && holdsAny(said, "the|and|you|this|that|it|please|thanks|always|never|dont|use")
 	if !english || holdsAny(said, "remember|memorize|again|next time") {
 		return false
 	}
@@ -109,6 +120,11 @@ func (s support) isUnrelated(rule string) bool {
 	return !slices.ContainsFunc(terms, func(term string) bool {
 		return len(term) > 2 && strings.Contains(around, strings.TrimSuffix(term, "i")) || holdsWords(around, term)
 	})
+}
+
+// isASCII looks only at letters, since English is written with emoji and other marks too.
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
 }
 
 // strikeFor supports a lesson that rests on tool events alone.

@@ -2,6 +2,7 @@ package mine
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -21,18 +22,11 @@ type ground struct {
 	known       Known
 }
 
+// newGround holds what the person wrote and what the repository says.
 func newGround(record *Record, known Known) ground {
 	var typed, seen []string
 	for _, t := range record.turns {
 		typed = append(typed, ownWords(t.parts))
-		for _, event := range t.before {
-			if event.Tool != nil {
-				seen = append(seen, event.Tool.Name, event.Tool.Command)
-			}
-		}
-	}
-	for used := range record.used {
-		seen = append(seen, used)
 	}
 	for _, rule := range known.Rules {
 		seen = append(seen, rule.Text)
@@ -41,6 +35,17 @@ func newGround(record *Record, known Known) ground {
 		seen = append(seen, skill.Name, skill.Path)
 	}
 	return ground{known: known}.with(strings.Join(typed, "\n"), strings.Join(append(seen, known.Tasks...), "\n"))
+}
+
+// deeds returns the tools, commands and paths that the agent used.
+func (r *Record) deeds() string {
+	deeds := slices.Collect(maps.Keys(r.used))
+	for _, event := range r.Events() {
+		if event.Tool != nil {
+			deeds = append(deeds, event.Tool.Name, event.Tool.Command)
+		}
+	}
+	return strings.Join(deeds, "\n")
 }
 
 func (g ground) with(typed, seen string) ground {
@@ -66,6 +71,16 @@ func (g ground) check(text string) error {
 			return fmt.Errorf("names %q, which the person did not type and the repository does not hold", risky)
 		}
 	}
+	for _, name := range namesIn(text) {
+		if !g.holds(name) {
+			return fmt.Errorf("names %q, which is in neither the session nor the repository", name)
+		}
+	}
+	return nil
+}
+
+// namesIn returns the commands and paths in text.
+func namesIn(text string) []string {
 	prose := codeSpan().ReplaceAllString(text, " ")
 	var named []string
 	for _, match := range slices.Concat(codeSpan().FindAllStringSubmatch(text, -1), references().bareCommand.FindAllStringSubmatch(prose, -1)) {
@@ -79,12 +94,7 @@ func (g ground) check(text string) error {
 			named = append(named, word)
 		}
 	}
-	for _, name := range named {
-		if !g.holds(name) {
-			return fmt.Errorf("names %q, which is in neither the session nor the repository", name)
-		}
-	}
-	return nil
+	return named
 }
 
 // holds reports whether a command or path has a source. A rule may spell out what the person implied, as

@@ -15,6 +15,10 @@ type part struct {
 type pasteSigns struct {
 	// machine is a line that a program printed, or that is quoted or indented as code.
 	machine *regexp.Regexp
+	// stamped is a line of a log. What stands between two of them is in the log too.
+	stamped *regexp.Regexp
+	// furniture is a line that comes along when a web page or an issue is copied.
+	furniture *regexp.Regexp
 	// opener starts a block that a matching line closes.
 	opener *regexp.Regexp
 	// introducer announces that the rest of the message comes from elsewhere.
@@ -26,9 +30,13 @@ type pasteSigns struct {
 var signs = sync.OnceValue(func() pasteSigns {
 	const foreign = `(?:logs?|outputs?|page|site|website|article|blog|post|e-?mail|ticket|issue|errors?|trace|traceback|response|` +
 		`readme|docs?|documentation|document|file|comments?|transcript|plan|report|text|snippet)`
+	const stamp = `\[?\d{4}[-/]\d\d[-/]\d\d|\[?\d\d:\d\d:\d\d|\[?(?:ERROR|WARN|WARNING|INFO|DEBUG|TRACE|FATAL|FAIL)\b|` +
+		`\[(?i:error|warn|warning|info|debug)\]|npm (?:ERR!|WARN|error|warn|notice)`
 	return pasteSigns{
-		machine: regexp.MustCompile(`^(?:(?: {4}|\t)\s*[^\s*\d-]|\s*(?:>|[$❯➜] |[⏺⎿│┃╭╰✗✘✓✔]|<!--|//|/\*|\[?\d{4}[-/]\d\d[-/]\d\d|\[?\d\d:\d\d:\d\d|` +
-			`\[?(?:ERROR|WARN|WARNING|INFO|DEBUG|TRACE|FATAL|FAIL)\b|\[(?i:error|warn|warning|info|debug)\]|npm (?:ERR!|WARN|error|warn|notice)|(?:\w*Error|error|warning|fatal|hint|remote):|` +
+		stamped: regexp.MustCompile(`^\s*(?:` + stamp + `)`),
+		furniture: regexp.MustCompile(`(?i)^\W*(?:skip to (?:main )?content|on this page|describe the bug|(?:steps )?to reproduce|` +
+			`\S+ (?:opened this issue|commented) .{0,20}(?:ago|yesterday|\d{4}))\W*$`),
+		machine: regexp.MustCompile(`^(?:(?: {4}|\t)\s*[^\s*\d-]|\s*(?:>|[$❯➜] |[⏺⎿│┃╭╰✗✘✓✔]|<!--|//|/\*|` + stamp + `|(?:\w*Error|error|warning|fatal|hint|remote):|` +
 			`at \S+ \(|File ".*", line \d|Traceback |\S+:\d+:\d+))`),
 		opener: regexp.MustCompile("^\\s*(?:(```+|~~~+|\"\"\")|<([A-Za-z][\\w-]*)(?: [^<>]*)?>)"),
 		introducer: regexp.MustCompile(`(?i)\b(?:(?:here(?:['’]s| is| are)|this is|below is|following|pasted?|pasting|copied|got this|found this|see this|from (?:the|this|their|a))\b[^.:?!]{0,50}\b` +
@@ -66,12 +74,12 @@ func pasteAt(lines []string) (own, count int) {
 		}
 	}
 	if signs().machine.MatchString(line) {
-		return 0, 1
+		return 0, untilNextStamp(lines)
 	}
 	if at := strings.Index(line, "```"); at >= 0 && strings.Count(line, "```") == 1 {
 		return at, closedAfter(lines, at+3, "```", "")
 	}
-	if strings.HasPrefix(line, "#") && isDocument(lines) {
+	if strings.HasPrefix(line, "#") && isDocument(lines) || signs().furniture.MatchString(line) {
 		return 0, untilRemark(lines)
 	}
 	if !strings.Contains(line, ":") {
@@ -83,6 +91,18 @@ func pasteAt(lines []string) (own, count int) {
 		return at[1], untilRemark(lines)
 	}
 	return len(line), 1
+}
+
+// untilNextStamp counts a log's line and those that follow it, if the log goes on in the same paragraph.
+func untilNextStamp(lines []string) int {
+	if signs().stamped.MatchString(lines[0]) {
+		for i := 1; i < len(lines) && strings.TrimSpace(lines[i]) != ""; i++ {
+			if signs().stamped.MatchString(lines[i]) {
+				return i
+			}
+		}
+	}
+	return 1
 }
 
 // closedAfter counts the lines of a block that opens before the given offset of the first. A fence that never

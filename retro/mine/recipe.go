@@ -3,6 +3,7 @@ package mine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"harness/retro"
@@ -32,6 +33,9 @@ func (v validator) recipe(check Check, rule string) (*retro.Recipe, error) {
 			return nil, errors.New("one of the check's paths is not in the repository")
 		}
 		recipe.Paths = append(recipe.Paths, glob)
+	}
+	if v.isDictated("", slices.Concat(steps(recipe.Value), recipe.Paths, steps(recipe.Instead))...) {
+		return nil, errors.New("the check comes from pasted text or tool output")
 	}
 	if recipe.Kind != retro.AddTask {
 		return recipe, nil

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/retro"
 )
@@ -24,7 +25,8 @@ func Validate(answer Answer, record *Record, known Known) Result {
 	if len(answer.Lessons) == 0 {
 		return result
 	}
-	v := validator{record, known, newGround(record, known)}
+	v := validator{record: record, known: known, vouched: newGround(record, known), foreign: sync.OnceValue(record.foreignSentences)}
+	v.ground = v.vouched.with("", record.deeds())
 	for _, proposal := range answer.Lessons {
 		lesson, err := v.lesson(proposal)
 		if err == nil {
@@ -58,7 +60,11 @@ func (g ground) checkRule(rule string) error {
 type validator struct {
 	record *Record
 	known  Known
-	ground ground
+	// vouched is the part of ground that the agent had no hand in.
+	ground, vouched ground
+	foreign         func() []string
+	// untranslated is true if the quoted words are in another language than the rule, and so cannot vouch for its terms.
+	untranslated bool
 }
 
 func (v validator) clean(text string) string { return strings.TrimSpace(v.record.clean(text)) }
@@ -83,14 +89,16 @@ func (v validator) lesson(p Proposal) (retro.Lesson, error) {
 		return lesson, err
 	}
 	v.ground = v.ground.with("", lesson.Old)
+	v.vouched = v.vouched.with(strings.Join(found.typed, "\n"), lesson.Old+"\n"+found.takenUp(lesson.Rule))
+	v.untranslated = !isASCII(found.said)
 	if err := v.ground.checkRule(lesson.Rule); err != nil {
 		return lesson, err
 	}
-	if v.record.isLifted(lesson.Rule, v.ground) {
+	if v.record.isLifted(lesson.Rule, v.ground) || v.isDictated(lesson.Rule) {
 		return lesson, errors.New("the rule comes from pasted text or tool output, not the person's own words")
 	}
-	if lesson.Action == retro.Add && found.isUnrelated(lesson.Rule+" "+p.Check.Value) {
-		return lesson, errors.New("the rule has nothing in common with the quoted message")
+	if err := found.checkSubject(lesson, p.Check.Value); err != nil {
+		return lesson, err
 	}
 	if lesson.Recipe, err = v.recipe(p.Check, lesson.Rule); err != nil {
 		lesson.Unchecked = err.Error()
@@ -182,7 +190,7 @@ func (v validator) place(lesson *retro.Lesson, p Proposal) error {
 // label returns an optional short text, or nothing if it is unfit: a lesson does not fall over its title.
 func (v validator) label(text string, limit int) string {
 	text = v.clean(text)
-	if len(text) > limit || checkLine(text) != nil || v.ground.check(text) != nil {
+	if len(text) > limit || checkLine(text) != nil || v.ground.check(text) != nil || v.isDictated(text) {
 		return ""
 	}
 	return text
@@ -199,7 +207,7 @@ func (v validator) steps(proposed []string) ([]string, error) {
 		if err := cmp.Or(checkLine(step), v.ground.check(step)); err != nil {
 			return nil, fmt.Errorf("step %d %w", i+1, err)
 		}
-		if v.record.isLifted(step, v.ground) {
+		if v.record.isLifted(step, v.ground) || v.isDictated(step) {
 			return nil, fmt.Errorf("step %d comes from pasted text or tool output", i+1)
 		}
 		steps = append(steps, step)

@@ -73,14 +73,17 @@ func isOrdinary(pull github.Pull) bool {
 func readReview(ctx context.Context, hub *workspace.Hub, pull github.Pull, since time.Time) (Review, error) {
 	review := Review{Ref: session.Ref{Host: "github", ID: fmt.Sprint("pr-", pull.Number), Started: pull.Created, Modified: pull.Updated}}
 	comments, err := hub.Comments(ctx, hub.Repo.Name, pull)
+	description := []github.Comment{{Author: pull.Author, Body: pull.Title + "\n" + pull.Body}}
 	for i, comment := range comments {
 		text := strings.Join(slices.DeleteFunc(ownLines(comment.Body), isCommand), "\n")
-		if text == "" || github.IsBot(comment.Author) || comment.Created.Before(since) {
+		if text == "" || comment.Created.Before(since) {
 			continue
 		}
-		if writer, err := hub.CanWrite(ctx, comment.Author); errors.Is(err, github.ErrForbidden) {
-			return review, fmt.Errorf("%w; learning from reviews takes write access, to tell who else has it", err)
-		} else if err != nil {
+		writer, err := isWriter(ctx, hub, comment.Author)
+		if writer {
+			text, err = withoutEchoes(ctx, hub, text, slices.Concat(description, comments[:i]))
+		}
+		if err != nil {
 			return review, err
 		} else if writer {
 			// A turn counts every comment, so that it is the same whatever the window.
@@ -91,4 +94,15 @@ func readReview(ctx context.Context, hub *workspace.Hub, pull github.Pull, since
 	}
 	review.Ref.Size = int64(len(review.Events))
 	return review, err
+}
+
+func isWriter(ctx context.Context, hub *workspace.Hub, login string) (bool, error) {
+	if github.IsBot(login) {
+		return false, nil
+	}
+	writer, err := hub.CanWrite(ctx, login)
+	if errors.Is(err, github.ErrForbidden) {
+		err = fmt.Errorf("%w; learning from reviews takes write access, to tell who else has it", err)
+	}
+	return writer, err
 }

@@ -1,6 +1,7 @@
 package followup
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"sync"
@@ -8,11 +9,16 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"harness/cmd/internal/workspace"
+	"harness/gitops/github"
+	"harness/retro/mine"
 )
 
-// unseen is what GitHub hides or folds away, and so what a person can paste without having read it.
+// unseen is what GitHub hides or folds away, and so what a person can paste without having read it, and a quotation
+// in HTML.
 var unseen = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?is)`[^`\n]*`|<!--.*?-->|<details\\b.*?</details>")
+	return regexp.MustCompile("(?is)`[^`\n]*`|<!--.*?-->|<details\\b.*?</details>|<blockquote\\b.*?</blockquote>")
 })
 
 // ownLines returns the lines of a comment's prose. Quotations, code blocks, suggestions and HTML are someone else's
@@ -38,4 +44,26 @@ func ownLines(comment string) []string {
 		return ast.WalkSkipChildren, nil
 	})
 	return lines
+}
+
+// withoutEchoes cuts from a text each phrase that repeats an earlier comment of someone who cannot write.
+func withoutEchoes(ctx context.Context, hub *workspace.Hub, text string, earlier []github.Comment) (string, error) {
+	for _, phrase := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".!?:\"“”\n", r) }) {
+		if len(strings.Fields(phrase)) < 3 {
+			continue
+		}
+		for _, comment := range earlier {
+			if !mine.HoldsQuote(comment.Body, phrase) {
+				continue
+			}
+			writer, err := isWriter(ctx, hub, comment.Author)
+			if err != nil {
+				return "", err
+			} else if !writer {
+				text = strings.Replace(text, phrase, " […]", 1)
+			}
+			break // whoever wrote it first is its author
+		}
+	}
+	return text, nil
 }
