@@ -144,11 +144,11 @@ func (c *Collector) addResult(result session.Event) {
 
 func (c *Collector) addOutput(text string) {
 	text = shorten(text, outputBytes/64, outputBytes/64)
-	outputs := append(c.record.outputs, text)
-	for c.outputSize += len(text); c.outputSize > outputBytes; outputs[0], outputs = "", outputs[1:] {
-		c.outputSize -= len(outputs[0])
+	c.record.outputs = append(c.record.outputs, text)
+	for c.outputSize += len(text); c.outputSize > outputBytes; c.record.outputs = c.record.outputs[1:] {
+		c.outputSize -= len(c.record.outputs[0])
+		c.record.outputs[0] = ""
 	}
-	c.record.outputs = outputs
 }
 
 func (c *Collector) use(text string, succeeded bool) {

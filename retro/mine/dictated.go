@@ -39,13 +39,13 @@ func (s support) takenUp(rule string) string {
 	if points || !isASCII(said) {
 		return s.context
 	}
-	var taken string
+	var taken []string
 	for _, match := range dictation().forbidden.FindAllStringSubmatch(rule, -1) {
 		if strings.Contains(s.context, match[1]) {
-			taken += match[1] + "\n"
+			taken = append(taken, match[1])
 		}
 	}
-	return taken
+	return strings.Join(taken, "\n")
 }
 
 // isDictated reports whether text follows an order in a paste or a tool's output, for which neither the person nor

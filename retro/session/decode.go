@@ -37,4 +37,3 @@ func MentionsKey(record []byte, fragment string) bool {
 	}
 	return false
 }
-
