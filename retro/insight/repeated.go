@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/retro"
-	"harness/retro/session"
 )
 
 // recurs is how often work must come up to count as repeated.
@@ -17,60 +17,14 @@ const recurs = 3
 const longRequest = 200
 
 // goAheads are the words with which a person lets the agent do what it had proposed.
-const goAheads = "yes yeah yep ok okay sure approve approved proceed continue go ahead lgtm looks good great thanks let's fix implement apply try next done merged " +
-	"follow recommendation suggestion"
+var goAheads = sync.OnceValue(func() Terms {
+	return TermsOf("yes yeah yep ok okay sure approve approved proceed continue go ahead lgtm looks good great thanks let's fix implement apply try next done merged " +
+		"follow recommendation suggestion")
+})
 
 // Labeller returns the words of a session's message that have the terms. Summaries hold no words, so it reads the
 // session again.
 type Labeller func(sessionID string, turn int, terms Terms) string
-
-// cluster is requests that are worded alike.
-type cluster struct{ members []moment }
-
-// clusterRequests puts each request with the first of the cluster that it is most like.
-func clusterRequests(all []moment) []*cluster {
-	const alike = 0.6
-	var clusters []*cluster
-	holders := map[Term][]*cluster{}
-	for i, m := range all {
-		answersSkill := m.Length < longRequest && i > 0 && all[i-1].session == m.session && all[i-1].skill() != "" && all[i-1].Edits+len(all[i-1].Steps) == 0
-		// A program sends a scripted request already.
-		if len(m.Request) == 0 || m.Calls == 0 || m.skill() != "" || answersSkill || m.Via != session.Typed {
-			continue
-		}
-		var nearest *cluster
-		best := alike
-		// Sets this alike share one of the first half of either's terms.
-		for _, term := range m.Request[:len(m.Request)/2+1] {
-			for _, c := range holders[term] {
-				if likeness := c.members[0].Request.likeness(m.Request); likeness >= best {
-					nearest, best = c, likeness
-				}
-			}
-		}
-		if nearest == nil {
-			nearest = &cluster{}
-			clusters = append(clusters, nearest)
-			for _, term := range m.Request {
-				holders[term] = append(holders[term], nearest)
-			}
-		}
-		nearest.members = append(nearest.members, m)
-	}
-	return clusters
-}
-
-// most reports whether something holds for two thirds of the cluster.
-func (c *cluster) most(holds func(moment) bool) bool {
-	return 3*count(c.members, holds) >= 2*len(c.members)
-}
-
-// core is the terms that most of the requests have.
-func (c *cluster) core() Terms {
-	return slices.DeleteFunc(slices.Clone(c.members[0].Request), func(term Term) bool {
-		return !c.most(func(m moment) bool { return m.Request.has(term) })
-	})
-}
 
 // routine is repeated work, and what would take it over.
 type routine struct {
@@ -94,7 +48,7 @@ func (c *cluster) routine() (routine, bool) {
 		roles |= roleOf(step)
 	}
 	switch {
-	case r.core.shared(TermsOf(goAheads)) == len(r.core):
+	case r.core.shared(goAheads()) == len(r.core):
 		return r, false
 	case c.most(func(m moment) bool { return m.Length >= longRequest }) && len(r.core) >= 8:
 		r.Type, r.Action = NewTemplate, "Save the prompt as a command that takes what differs as its argument."
@@ -130,11 +84,10 @@ func routines(sessions []*Summary, project Project, skills []*SkillUse, label La
 	for _, r := range found {
 		if at := slices.IndexFunc(merged, r.sameWork); at >= 0 {
 			merged[at].members = slices.Concat(merged[at].members, r.members)
-		} else if len(r.members) >= teaches || !slices.ContainsFunc(merged, r.isPartOf) {
+		} else if len(merged) < most && (len(r.members) >= teaches || !slices.ContainsFunc(merged, r.isPartOf)) {
 			merged = append(merged, r)
 		}
 	}
-	merged = first(merged, most)
 	for i := range merged {
 		merged[i].Overlap = merged[i].overlap(project, skills)
 		merged[i].describe(label, times(merged[i].members))

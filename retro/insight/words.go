@@ -47,7 +47,18 @@ func (t Terms) has(term Term) bool {
 }
 
 func (t Terms) shared(other Terms) int {
-	return count(t, other.has)
+	shared := 0
+	for len(t) > 0 && len(other) > 0 {
+		switch {
+		case t[0] < other[0]:
+			t = t[1:]
+		case t[0] > other[0]:
+			other = other[1:]
+		default:
+			shared, t, other = shared+1, t[1:], other[1:]
+		}
+	}
+	return shared
 }
 
 // likeness is the share of all their terms that two sets have in common.
