@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"harness/retro"
 	"harness/retro/session"
 )
 
@@ -91,12 +93,11 @@ func ReadFamily(stream *session.Stream, main, subagents string, read func(path s
 // DescribeAll returns the sessions in the files that pass the filter. A store also holds files that are
 // empty, half written or a subagent's, so a file that cannot be described is left out.
 func DescribeAll(h Host, files []string, filter Filter) []session.Ref {
+	files = slices.DeleteFunc(files, func(file string) bool { return !strings.Contains(file, filter.IDHint) })
+	described, failures := retro.OnAllCores(files, func(file string) (session.Ref, error) { return h.Describe(file, "") })
 	var refs []session.Ref
-	for _, file := range files {
-		if !strings.Contains(file, filter.IDHint) {
-			continue
-		}
-		if ref, err := h.Describe(file, ""); err == nil && filter.Keep(ref.Dir) {
+	for i, ref := range described {
+		if failures[i] == nil && filter.Keep(ref.Dir) {
 			refs = append(refs, ref)
 		}
 	}

@@ -2,13 +2,11 @@ package analysis
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"harness/cmd/internal/state"
+	"harness/retro"
 	"harness/retro/insight"
 	"harness/retro/session"
 )
@@ -34,26 +32,21 @@ func summarise(dir state.Dir, chosen, all []session.Ref, scrub *scrubber) ([]*in
 	if err != nil || known.Version != insight.SummaryVersion {
 		known = cache{}
 	}
-	summaries, failures := make([]*insight.Summary, len(chosen)), make([]error, len(chosen))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	changed := false
-	for i, ref := range chosen {
-		if entry := known.Sessions[ref.ID]; entry.Summary != nil && entry.Size == ref.Size && entry.Modified.Equal(ref.Modified) {
-			summaries[i] = entry.Summary
-			continue
-		}
-		changed = true
-		group.Go(func() error {
-			if record, _, err := read(ref, time.Time{}); err != nil {
-				failures[i] = fmt.Errorf("session %s: %w", ref.ID, err)
-			} else {
-				summaries[i] = record.Summary(scrub.text)
-			}
-			return nil
-		})
+	unchanged := func(ref session.Ref) bool {
+		entry := known.Sessions[ref.ID]
+		return entry.Summary != nil && entry.Size == ref.Size && entry.Modified.Equal(ref.Modified)
 	}
-	_ = group.Wait() // each failure is kept beside its session
+	changed := slices.ContainsFunc(chosen, func(ref session.Ref) bool { return !unchanged(ref) })
+	summaries, failures := retro.OnAllCores(chosen, func(ref session.Ref) (*insight.Summary, error) {
+		if unchanged(ref) {
+			return known.Sessions[ref.ID].Summary, nil
+		}
+		record, _, err := read(ref, time.Time{})
+		if err != nil {
+			return nil, fmt.Errorf("session %s: %w", ref.ID, err)
+		}
+		return record.Summary(scrub.text), nil
+	})
 	kept := cache{Version: insight.SummaryVersion, Sessions: map[string]cached{}}
 	for _, ref := range all {
 		if entry, ok := known.Sessions[ref.ID]; ok {

@@ -8,6 +8,7 @@ import (
 	"harness/cmd/internal/console"
 	"harness/cmd/internal/sessions"
 	"harness/gitops"
+	"harness/retro"
 	"harness/retro/host"
 	"harness/retro/host/registry"
 	"harness/retro/session"
@@ -65,13 +66,14 @@ func listSessions(con *console.Console, all, asJSON bool) error {
 	if all {
 		heading, about = "FOLDER", func(ref session.Ref) string { return ref.Dir }
 	}
+	texts, _ := retro.OnAllCores(refs, func(ref session.Ref) (string, error) { return about(ref), nil })
 	rows := [][]string{{"SESSION", "AGENT", "LAST ACTIVE", "RETRO", heading}}
-	for _, entry := range entries {
+	for i, entry := range entries {
 		status := "-"
 		if entry.Awaits {
 			status = "awaited"
 		}
-		rows = append(rows, []string{entry.ID, entry.Host, sessions.When(entry.Ref), status, about(entry.Ref)})
+		rows = append(rows, []string{entry.ID, entry.Host, sessions.When(entry.Ref), status, texts[i]})
 	}
 	con.Table(rows)
 	return nil

@@ -29,6 +29,7 @@ type Message struct {
 	Source  retro.Source `json:"source"`
 	Session string       `json:"session,omitempty"`
 	Time    time.Time    `json:"time,omitzero"`
+	event   string
 }
 
 // Query says which messages are wanted.
@@ -88,12 +89,11 @@ func ofSession(con *console.Console, choice sessions.Choice) ([]Message, error) 
 	if err != nil {
 		return nil, err
 	}
-	var r reader
-	coverage, err := r.read(ref)
-	if err == nil && len(r.messages) == 0 {
-		con.Progressf("%s: no human message was found (%s).", ref.Path, sessions.Covered(coverage))
+	found, err := read(ref)
+	if err == nil && len(found.messages) == 0 {
+		con.Progressf("%s: no human message was found (%s).", ref.Path, sessions.Covered(found.coverage))
 	}
-	return r.messages, err
+	return found.messages, err
 }
 
 func ofRepository(con *console.Console, since time.Time) ([]Message, error) {
@@ -103,41 +103,41 @@ func ofRepository(con *console.Console, since time.Time) ([]Message, error) {
 	}
 	// One unreadable session or store does not hide the others.
 	refs, skipped := sessions.Of(repo)
-	r := reader{seen: map[string]bool{}}
-	for _, ref := range slices.Backward(refs) {
-		if !ref.Modified.Before(since) {
-			_, err := r.read(ref)
-			skipped = errors.Join(skipped, err)
-		}
-	}
-	if skipped != nil {
+	refs = slices.DeleteFunc(refs, func(ref session.Ref) bool { return ref.Modified.Before(since) })
+	readings, failures := retro.OnAllCores(refs, read)
+	if skipped = errors.Join(skipped, errors.Join(failures...)); skipped != nil {
 		con.Progressf("warning: %v", skipped)
 	}
+	var messages []Message
+	seen := map[string]bool{} // a fork replays the events of its session
+	for _, found := range slices.Backward(readings) {
+		for _, message := range found.messages {
+			if !seen[message.event] {
+				messages, seen[message.event] = append(messages, message), message.event != ""
+			}
+		}
+	}
 	added, err := addedByHand(state.In(repo.CommonDir).Ledger())
-	return append(r.messages, added...), err
+	return append(messages, added...), err
 }
 
-// reader classifies the messages of sessions.
-type reader struct {
+// reading is the classified messages of one session.
+type reading struct {
 	messages []Message
-	// seen, if not nil, holds the events of the sessions read so far, which a fork replays.
-	seen map[string]bool
+	coverage session.Coverage
 }
 
-func (r *reader) read(ref session.Ref) (session.Coverage, error) {
+func read(ref session.Ref) (reading, error) {
+	var messages []Message
 	var tracker classify.Tracker
-	return registry.Read(ref, session.Query{Kinds: classify.Kinds}, func(event session.Event) {
-		message, human := tracker.Observe(event)
-		if !human || r.seen[event.ID] {
-			return
+	coverage, err := registry.Read(ref, session.Query{Kinds: classify.Kinds}, func(event session.Event) {
+		if message, human := tracker.Observe(event); human {
+			result := classify.Score(message)
+			messages = append(messages, Message{
+				Turn: event.Turn, Text: event.Text, Class: result.Class, Score: math.Round(1000*result.Score) / 1000,
+				Source: retro.FromSession, Session: ref.ID, Time: event.Time, event: event.ID,
+			})
 		}
-		if r.seen != nil && event.ID != "" {
-			r.seen[event.ID] = true
-		}
-		result := classify.Score(message)
-		r.messages = append(r.messages, Message{
-			Turn: event.Turn, Text: event.Text, Class: result.Class, Score: math.Round(1000*result.Score) / 1000,
-			Source: retro.FromSession, Session: ref.ID, Time: event.Time,
-		})
 	})
+	return reading{messages, coverage}, err
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"harness/cmd/internal/mining"
 	"harness/cmd/internal/sessions"
@@ -48,16 +45,7 @@ func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]Reading, error
 	if _, err := r.ws.Redactor(); err != nil {
 		return nil, err
 	}
-	readings, failures := make([]Reading, len(refs)), make([]error, len(refs))
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, ref := range refs {
-		readers.Go(func() error {
-			readings[i], failures[i] = Transcript(ref)(ctx, r.ws)
-			return nil
-		})
-	}
-	err := readers.Wait()
+	readings, failures := retro.OnAllCores(refs, func(ref session.Ref) (Reading, error) { return Transcript(ref)(ctx, r.ws) })
 	silent := 0
 	for i, failure := range failures {
 		if errors.Is(failure, ErrNoHuman) {
@@ -69,7 +57,7 @@ func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]Reading, error
 	if silent > 0 {
 		r.ws.Console.Progressf("Left out: %s in which %v.", retro.Count(silent, "session"), ErrNoHuman)
 	}
-	return slices.DeleteFunc(readings, func(reading Reading) bool { return reading.record == nil }), err
+	return slices.DeleteFunc(readings, func(reading Reading) bool { return reading.record == nil }), nil
 }
 
 // workThrough mines every reading before it proposes anything, so that what recurs goes first. Each is

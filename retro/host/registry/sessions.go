@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"harness/retro"
 	"harness/retro/host"
 	"harness/retro/host/parts"
 	"harness/retro/session"
@@ -71,10 +72,16 @@ func recognise(path string) (host.Host, error) {
 // own model calls. If a store cannot be read, the sessions of the others come with the error.
 func Discover(keep func(dir string) bool) ([]session.Ref, error) {
 	refs, err := discover(host.Filter{Keep: keep})
-	return slices.DeleteFunc(refs, func(ref session.Ref) bool {
-		_, err := Read(ref, session.Query{MaxTurns: 1, MaxBytes: 1 << 20}, func(session.Event) {})
-		return errors.Is(err, session.ErrOwn)
-	}), err
+	_, failures := retro.OnAllCores(refs, func(ref session.Ref) (session.Coverage, error) {
+		return Read(ref, session.Query{MaxTurns: 1, MaxBytes: 1 << 20}, func(session.Event) {})
+	})
+	others := refs[:0]
+	for i, ref := range refs {
+		if !errors.Is(failures[i], session.ErrOwn) {
+			others = append(others, ref)
+		}
+	}
+	return others, err
 }
 
 func discover(filter host.Filter) ([]session.Ref, error) {

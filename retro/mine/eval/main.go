@@ -10,6 +10,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,10 +18,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"harness/retro"
 )
 
 func main() {
@@ -126,20 +126,12 @@ func (b bench) writePrompts(sessions []labelled) error {
 			return err
 		}
 	}
-	return each(sessions, func(_ int, s labelled) error {
+	_, failures := retro.OnAllCores(sessions, func(s labelled) ([]byte, error) {
 		prompt, err := b.retro(s, nil, "--print-prompt")
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return os.WriteFile(filepath.Join(b.dir, "prompts", s.id+".txt"), prompt, 0o600)
+		return prompt, os.WriteFile(filepath.Join(b.dir, "prompts", s.id+".txt"), prompt, 0o600)
 	})
-}
-
-func each(sessions []labelled, do func(int, labelled) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.NumCPU())
-	for i, s := range sessions {
-		group.Go(func() error { return do(i, s) })
-	}
-	return group.Wait()
+	return cmp.Or(failures...)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -39,19 +40,18 @@ func (b bench) score(sessions []labelled, seed uint64, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	plans := make([]plan, len(sessions))
-	err = each(sessions, func(i int, s labelled) error {
+	plans, failures := retro.OnAllCores(sessions, func(s labelled) (planned plan, _ error) {
 		answer, err := os.ReadFile(b.answerFile(s.id))
 		if err != nil {
-			return fmt.Errorf("every prompt needs an answer: %w", err)
+			return planned, fmt.Errorf("every prompt needs an answer: %w", err)
 		}
 		output, err := b.retro(s, answer, "--lessons", "-", "--dry-run", "--json")
-		if err != nil {
-			return err
+		if err == nil {
+			err = json.Unmarshal(output, &planned)
 		}
-		return json.Unmarshal(output, &plans[i])
+		return planned, err
 	})
-	if err != nil {
+	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
 	var total tally
