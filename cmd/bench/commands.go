@@ -4,19 +4,22 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 )
 
 const retro = "retro --miner embedded --local --yes"
 
-// scenario is a command to time. It starts from the state that the world was built with, unless it is repeated.
+// scenario is a command to time. It starts from the state that the world was built with.
 type scenario struct {
 	words string
 	// transcript passes the transcript as a flag, and event passes it in a hook's payload.
 	transcript bool
 	event      string
-	repeated   bool
+	// after is a command that runs first, and fills the caches.
+	after string
 	// finds is true for a command whose exit status 1 only says that it found something.
 	finds bool
 }
@@ -32,7 +35,7 @@ func scenarios() []scenario {
 		{words: "hook --host claude", event: "SessionStart"},
 		{words: "hook --host claude", event: "PreToolUse"},
 		{words: "audit --json"},
-		{words: "audit --json", repeated: true},
+		{words: "audit --json", after: "audit --json"},
 		{words: "retro --backlog --miner embedded --dry-run"},
 		{words: "sessions"},
 		{words: "corrections list"},
@@ -56,7 +59,7 @@ func (s scenario) String() string {
 	switch {
 	case s.transcript:
 		return label + ", one transcript"
-	case s.repeated:
+	case s.after == s.words:
 		return label + ", repeated"
 	case s.event != "":
 		return label + ", " + s.event
@@ -86,6 +89,23 @@ func (b *bench) timeCommands(usual, tenfold *world) {
 	}
 }
 
+// timeRetros prints the cost of a retro among the instruction files of real repositories.
+func (w *world) timeRetros(repositories []string) {
+	if len(repositories) > 0 {
+		fmt.Printf("\n| `%s` in | First in a clone: wall ms | CPU ms | Peak MB | Later: wall ms | CPU ms | Peak MB |\n"+
+			"| --- | --: | --: | --: | --: | --: | --: |\n", retro)
+	}
+	for _, repository := range repositories {
+		clone := *w
+		clone.repository = filepath.Join(w.home, "clone")
+		w.measure(call{home: w.home, argv: []string{"git", "clone", "--quiet", "--", repository, clone.repository}})
+		first := scenario{words: retro, transcript: true}
+		later := scenario{words: retro, transcript: true, after: "retro --print-prompt --transcript " + w.transcript}
+		w.row(repository, clone.time(first), clone.time(later))
+		w.check(os.RemoveAll(clone.repository))
+	}
+}
+
 func (b *bench) row(label string, costs ...usage) {
 	if b.err != nil {
 		return
@@ -109,8 +129,8 @@ func (w *world) time(s scenario) usage {
 	var runs []usage
 	for range w.runs {
 		w.reset()
-		if s.repeated {
-			w.measure(c)
+		if s.after != "" {
+			w.measure(w.command(strings.Fields(s.after)...))
 		}
 		runs = append(runs, w.measure(c))
 	}

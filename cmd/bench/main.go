@@ -2,7 +2,9 @@
 
 // Command bench times the built binary and its peers side by side, on Claude Code transcripts that you supply.
 //
-//	bench -harness ./harness -transcripts DIR [-ccusage PROGRAM] [-runs N]
+//	bench -harness ./harness -transcripts DIR [-ccusage PROGRAM] [-runs N] [REPOSITORY...]
+//
+// A retro is also timed in a scratch clone of each repository named.
 package main
 
 import (
@@ -56,6 +58,7 @@ func run() error {
 	usual, tenfold := b.newWorld(1, files), b.newWorld(10, files)
 	tenfold.race(*ccusage)
 	b.timeCommands(usual, tenfold)
+	usual.timeRetros(flag.Args())
 	return b.err
 }
 

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -28,11 +27,12 @@ type world struct {
 	home, repository string
 	// sessions are the transcripts in the agent's store.
 	sessions []string
-	// transcript is one or more sessions of the median size in a row, and ends in a lesson.
+	// transcript is one or more sessions of the median size in a row, and ends in the lessons.
 	transcript string
 }
 
-const lesson = `{"type":"user","uuid":"bench","message":{"role":"user","content":"Always run the linter before committing."}}` + "\n"
+// lessons are as many as one retro proposes.
+var lessons = []string{"Always run the linter before committing.", "Never log customer addresses.", "Never commit generated protobuf files."}
 
 // newWorld builds a world of the usual sizes times scale, which is at most ten.
 func (b *bench) newWorld(scale int, files []string) *world {
@@ -106,7 +106,7 @@ func (w *world) write(name, content string) {
 	w.check(errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)))
 }
 
-// join writes the transcripts in a row, then a lesson, and returns the file's path.
+// join writes the transcripts in a row, then the lessons, and returns the file's path.
 func (b *bench) join(name string, parts []string) string {
 	file, err := os.Create(filepath.Join(b.dir, name))
 	if b.check(err); err != nil {
@@ -117,8 +117,11 @@ func (b *bench) join(name string, parts []string) string {
 		_, writeErr := file.Write(append(content, '\n'))
 		b.check(errors.Join(readErr, writeErr))
 	}
-	_, err = io.WriteString(file, lesson)
-	b.check(errors.Join(err, file.Close()))
+	for _, lesson := range lessons {
+		_, err := fmt.Fprintf(file, `{"type":"user","uuid":%q,"message":{"role":"user","content":%[1]q}}`+"\n", lesson)
+		b.check(err)
+	}
+	b.check(file.Close())
 	return file.Name()
 }
 
