@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -14,26 +17,57 @@ import (
 // version is the format of both settings files.
 const version = 1
 
-// decode fills settings from the result of reading a file; a missing file leaves the defaults.
-func decode(name string, content []byte, readErr error, settings interface{ validate() error }) error {
-	if errors.Is(readErr, fs.ErrNotExist) {
-		return nil
-	} else if readErr != nil {
-		return readErr
+// settings is a pointer to a struct with yaml tags and a field Version.
+type settings interface {
+	// validate returns the first setting that is out of range, and what it must be or do.
+	validate() (setting, must string)
+}
+
+const positive = "be 1 or more"
+
+// read fills settings from a file; a missing file leaves the defaults.
+func read(files fs.FS, name string, into settings) error {
+	content, err := fs.ReadFile(files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return misnamed(files, name)
+	} else if err != nil {
+		return err
+	}
+	return decode(content, into)
+}
+
+// misnamed finds a file that was meant as the settings, and would otherwise be ignored without a word.
+func misnamed(files fs.FS, name string) error {
+	entries, _ := fs.ReadDir(files, path.Dir(name)) // a missing folder has no such file either
+	for _, entry := range entries {
+		// The name itself is listed if it is a dangling symlink.
+		if other := entry.Name(); other != path.Base(name) && slices.Contains([]string{"config.yaml", "config.yml"}, strings.ToLower(other)) {
+			return fmt.Errorf("the file is named %s, so it is not read; rename it to %s", other, path.Base(name))
+		}
+	}
+	return nil
+}
+
+func decode(content []byte, into settings) error {
+	target, f := reflect.ValueOf(into).Elem(), filler{lines: map[string]int{}}
+	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return fmt.Errorf("%w\nSave it as YAML in UTF-8: indent with spaces, not tabs, and put a plain space after each colon", err)
+		}
+		f.section("", document.Content[0], target)
 	}
 	// The version comes first, since a newer format may have settings that this one lacks.
-	var header struct{ Version int }
-	if yaml.Unmarshal(content, &header) == nil && header.Version > version {
-		return fmt.Errorf("%s: version %d is for a newer harness; upgrade harness", name, header.Version)
+	if found := target.FieldByName("Version").Int(); found > version {
+		return fmt.Errorf("version %d is for a newer harness; upgrade harness", found)
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(settings); err != nil && !errors.Is(err, io.EOF) {
-		cause := regexp.MustCompile(`field (.+) not found in type \S+`).ReplaceAllString(err.Error(), `unknown setting "$1"`)
-		return fmt.Errorf("%s: %s\nCorrect that line; docs/configuration.md lists the settings", name, cause)
+	if len(f.problems) > 0 {
+		return fmt.Errorf("%w\ndocs/configuration.md lists the settings", errors.Join(f.problems...))
 	}
-	if err := settings.validate(); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	if setting, must := into.validate(); setting != "" {
+		return fmt.Errorf("line %d: %s must %s", f.lines[setting], setting, must)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -67,9 +66,8 @@ func LoadPersonal() (Personal, error) {
 	}
 	// Without a home folder, as in some containers, the defaults hold.
 	if path, err := PersonalFile(); err == nil {
-		content, err := os.ReadFile(path)
-		if err := decode(path, content, err, &personal); err != nil {
-			return personal, err
+		if err := read(os.DirFS(filepath.Dir(path)), filepath.Base(path), &personal); err != nil {
+			return personal, fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	if url := os.Getenv("HARNESS_GITHUB_API_URL"); url != "" {
@@ -78,12 +76,12 @@ func LoadPersonal() (Personal, error) {
 	return personal, nil
 }
 
-func (p *Personal) validate() error {
+func (p *Personal) validate() (setting, must string) {
 	switch {
 	case p.Model.Timeout <= 0:
-		return errors.New("model.timeout must be a positive duration, such as 3m")
+		return "model.timeout", "be a positive duration, such as 3m"
 	case p.Hook.Corrections < 1:
-		return errors.New("hook.corrections must be 1 or more")
+		return "hook.corrections", positive
 	}
-	return nil
+	return "", ""
 }

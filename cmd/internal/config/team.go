@@ -3,7 +3,7 @@
 package config
 
 import (
-	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 	"time"
@@ -54,22 +54,28 @@ func LoadTeam(files fs.FS) (Team, error) {
 		Budgets:  Budgets{ChainBytes: 32 << 10, SkillLines: 200, DescriptionChars: 600},
 		Autonomy: Autonomy{MinDecided: 20, MinAccepted: 0.95, Settle: 10 * time.Minute, HoldLabels: []string{"hold", "do-not-merge"}},
 	}
-	content, err := fs.ReadFile(files, TeamFile)
-	return team, decode(TeamFile, content, err, &team)
+	if err := read(files, TeamFile, &team); err != nil {
+		return team, fmt.Errorf("%s: %w", TeamFile, err)
+	}
+	return team, nil
 }
 
-func (t *Team) validate() error {
+func (t *Team) validate() (setting, must string) {
 	switch {
 	case !strings.Contains(t.Branch, "{slug}"):
-		return errors.New("branch must hold {slug}, as in retro/{date}-{slug}")
+		return "branch", "hold {slug}, as in retro/{date}-{slug}"
 	case t.MaxOpen < 1:
-		return errors.New("max_open must be 1 or more")
-	case min(t.Budgets.ChainBytes, t.Budgets.SkillLines, t.Budgets.DescriptionChars) < 1:
-		return errors.New("each of budgets must be 1 or more")
+		return "max_open", positive
+	case t.Budgets.ChainBytes < 1:
+		return "budgets.chain_bytes", positive
+	case t.Budgets.SkillLines < 1:
+		return "budgets.skill_lines", positive
+	case t.Budgets.DescriptionChars < 1:
+		return "budgets.description_chars", positive
 	case t.Autonomy.MinDecided < 1:
-		return errors.New("autonomy.min_decided must be 1 or more")
+		return "autonomy.min_decided", positive
 	case t.Autonomy.MinAccepted <= 0 || t.Autonomy.MinAccepted > 1:
-		return errors.New("autonomy.min_accepted must be a share above 0 and at most 1, such as 0.95")
+		return "autonomy.min_accepted", "be a share above 0 and at most 1, such as 0.95"
 	}
-	return nil
+	return "", ""
 }
