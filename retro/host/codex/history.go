@@ -30,6 +30,8 @@ type header struct {
 	// displayed is true if the rollout has the events that the client displays, which hold no injected text. Without
 	// them the person's words are sifted from the model's input.
 	displayed bool
+	// bare is true for the oldest format, whose records have no wrapper.
+	bare bool
 }
 
 func (h header) subagent() bool { return h.Parent != "" || session.Mentions(h.Source, `"subagent"`) }
@@ -37,6 +39,14 @@ func (h header) subagent() bool { return h.Parent != "" || session.Mentions(h.So
 func readHeader(path string) (h header, err error) {
 	found := false
 	err = host.Peek(path, func(record []byte) bool {
+		if h.bare {
+			h.Dir = dirIn(record)
+			return h.Dir != "" || session.Mentions(record, `output_text"`)
+		}
+		if !found && !session.MentionsKey(record, `payload"`) && session.Decode(record, &h) == nil && h.ID != "" {
+			h.bare = true
+			return false
+		}
 		if !found {
 			meta := struct {
 				Type    string  `json:"type"`
@@ -52,7 +62,8 @@ func readHeader(path string) (h header, err error) {
 
 // Recognises implements host.Host.
 func (Host) Recognises(record host.Shape) bool {
-	return record.Has("payload") && slices.Contains([]string{"session_meta", "response_item", "event_msg"}, record["type"])
+	return record.Has("payload") && slices.Contains([]string{"session_meta", "response_item", "event_msg"}, record["type"]) ||
+		record["type"] == "message" && record.Has("role", "content")
 }
 
 // Describe implements host.Host.

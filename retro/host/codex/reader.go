@@ -38,6 +38,9 @@ func (r *reader) parse(record []byte) error {
 	if r.HumanOnly() && !r.mayBeHuman(record) {
 		return nil
 	}
+	if r.bare {
+		return r.parseBare(record)
+	}
 	var (
 		kind    string
 		stamp   session.Stamp
