@@ -1,6 +1,8 @@
 package session
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -15,9 +17,20 @@ func DecodeFirst(path string, into any) error {
 	}
 	defer file.Close()
 	if err := json.UnmarshalDecode(jsontext.NewDecoder(file, lenient()), into); err != nil {
-		return fmt.Errorf("the JSON is damaged or cut short: %w", err)
+		return damaged(path, err)
 	}
 	return nil
+}
+
+// damaged gives the line of a syntax error, where the decoder knows only its offset.
+func damaged(path string, err error) error {
+	place := ""
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if before, headErr := Head(path, syntax.ByteOffset); headErr == nil {
+			place, err = fmt.Sprintf("line %d: ", 1+bytes.Count(before, []byte("\n"))), syntax.Err
+		}
+	}
+	return fmt.Errorf("%sthe JSON is damaged or cut short: %w; give it as the agent saved it", place, err)
 }
 
 // Messages is Lines for a transcript that is one document, whose records are the elements of its member "messages".

@@ -3,6 +3,7 @@ package session
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -80,24 +81,35 @@ func (s *Stream) Lines(path string, parse func(record []byte) error) error {
 	lines := lineReaders.Get().(*lineReader)
 	defer lineReaders.Put(lines)
 	lines.Reset(file)
-	for !s.Full() {
+	numbered := s.Agent == "" && *offset == 0
+	for number := 1; !s.Full(); number++ {
 		line, size, err := lines.next()
 		last := errors.Is(err, io.EOF)
 		if err != nil && !last {
 			return fmt.Errorf("read %s: %w", path, err)
 		}
 		line = bytes.TrimSpace(line)
+		unread := ""
 		switch {
 		case size > MaxRecord:
-			s.Skip(SkipLong)
+			unread = SkipLong
 		case len(line) == 0:
+		case bytes.IndexByte(line, '\r') >= 0:
+			unread = SkipMalformed
 		case last && !jsontext.Value(line).IsValid(lenient()):
 			s.Skip(SkipUnfinished)
 			return nil
-		case line[0] != '{' || line[len(line)-1] != '}' || bytes.IndexByte(line, '\r') >= 0:
-			s.Skip(SkipMalformed)
+		case line[0] == '{' && line[len(line)-1] == '}' && parse(line) == nil:
+			s.Records++
+		case isTooDeep(line):
+			unread = SkipDeep
 		default:
-			s.Record(0, parse(line))
+			unread = SkipMalformed
+		}
+		if unread != "" {
+			if s.Skip(unread); numbered {
+				s.FirstUnread = cmp.Or(s.FirstUnread, number)
+			}
 		}
 		*offset += size
 		s.Bytes += size

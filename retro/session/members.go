@@ -53,11 +53,19 @@ func Scan(data []byte, into Value) error {
 	return s.lexer.Error()
 }
 
+// isTooDeep tells why a record was refused, whichever decoder refused it.
+func isTooDeep(record []byte) bool {
+	s := Scanner{lexer: jlexer.Lexer{Data: record}}
+	s.skip()
+	return errors.Is(s.lexer.Error(), errDeep)
+}
+
 // Members decodes a record one member at a time. Most of a transcript's bytes come after the members that matter, so
 // this is what makes a read fast; with members in another order it is only slower.
 func (s *Stream) Members(record []byte, field Fields) error {
 	s.scanner = Scanner{lexer: jlexer.Lexer{Data: record}}
 	s.scanner.Object(field)
+	s.scanner.lexer.Consumed() // or a second record on the line would be lost without a word
 	if err := s.scanner.lexer.Error(); !errors.Is(err, errEnough) {
 		return err
 	}

@@ -46,6 +46,7 @@ const (
 	SkipReplay     = "replayed message"
 	SkipMalformed  = "malformed record"
 	SkipLong       = "line over 16 MiB"
+	SkipDeep       = "line nested over 10,000 deep"
 	SkipUnfinished = "unfinished last line"
 )
 
@@ -55,6 +56,8 @@ type Coverage struct {
 	Bytes   int64 `json:"bytes"`
 	// Skipped counts records by the reason for leaving them out.
 	Skipped map[string]int `json:"skipped,omitempty"`
+	// FirstUnread is the first line of the main transcript that cannot be read, if the read began at its start.
+	FirstUnread int `json:"first_unread_line,omitzero"`
 	// Next resumes the read.
 	Next Cursor `json:"-"`
 }

@@ -57,9 +57,16 @@ func TestBadLinesAreCounted(t *testing.T) {
 		`{"n":5,"x":"` + strings.Repeat("x", 1<<20) + `"}`,
 		`{"n":6`,
 	}, "\n"), Cursor{})
-	want := map[string]int{SkipLong: 1, SkipMalformed: 2, SkipUnfinished: 1}
-	if !slices.Equal(numbers, []int{1, 5}) || coverage.Records != 2 || !maps.Equal(coverage.Skipped, want) {
+	want := map[string]int{SkipLong: 1, SkipDeep: 1, SkipMalformed: 1, SkipUnfinished: 1}
+	if !slices.Equal(numbers, []int{1, 5}) || coverage.Records != 2 || coverage.FirstUnread != 2 || !maps.Equal(coverage.Skipped, want) {
 		t.Errorf("read %v with %+v", numbers, coverage)
+	}
+}
+
+func TestLinesThatEndInCRAreNotTakenForAnUnfinishedOne(t *testing.T) {
+	_, coverage := readLines(t, `{"n":1}`+"\n"+`{"n":2}`+"\r"+`{"n":3}`+"\r", Cursor{})
+	if !maps.Equal(coverage.Skipped, map[string]int{SkipMalformed: 1}) {
+		t.Errorf("got %+v", coverage)
 	}
 }
 
@@ -121,7 +128,7 @@ func FuzzMembers(f *testing.F) {
 func TestMembersRefusesADamagedRecord(t *testing.T) {
 	for _, record := range []string{
 		`{"s":"a}`, `{"s":"\x"}`, `{"s":1}`, `{"b":tru}`, `{"b":"true"}`, `{"n":1.5}`, `{"n":99999999999999999999}`, `{"n":}`,
-		`{"n":1,}`, `{"n" 1}`, `{"other":[}]}`, `{"other":[1 2]}`, `{"other":{1:2}}`, `{"other":[{"a":1}`, `{"s":"cut{"s":"next"}`,
+		`{"n":1}{"n":2}`, `{"n":1,}`, `{"n" 1}`, `{"other":[}]}`, `{"other":[1 2]}`, `{"other":{1:2}}`, `{"other":[{"a":1}`, `{"s":"cut{"s":"next"}`,
 	} {
 		if got, err := scanMembers(record); err == nil {
 			t.Errorf("%s was read as %+v", record, got)

@@ -64,5 +64,8 @@ func Covered(coverage session.Coverage) string {
 	if len(skips) > 0 {
 		text += "; skipped: " + strings.Join(skips, ", ")
 	}
+	if coverage.FirstUnread > 0 {
+		text += fmt.Sprintf("; line %d is the first that cannot be read", coverage.FirstUnread)
+	}
 	return text
 }
