@@ -6,8 +6,8 @@ func encodings(s survey) []Problem {
 	for _, doc := range s.documents() {
 		if !doc.IsText() {
 			problems = append(problems, Problem{Path: doc.Path, Rule: "encoding", Message: "the file is not UTF-8 text; save it as UTF-8"})
-		} else if doc.Excess != nil {
-			problems = append(problems, Problem{Path: doc.Path, Rule: "encoding", Message: "the file is not read, since " + doc.Excess.Error() + "; split it"})
+		} else if doc.Unread != nil {
+			problems = append(problems, Problem{Path: doc.Path, Rule: "encoding", Message: "the file is not read, since " + doc.Unread.Error()})
 		}
 	}
 	return problems

@@ -12,7 +12,7 @@ import (
 func frontMatter(s survey) []Problem {
 	var problems []Problem
 	for _, doc := range s.skills {
-		if !route.IsSkill(doc.Path) {
+		if !route.IsSkill(doc.Path) || !doc.IsText() || doc.Unread != nil { // encodings names the cause
 			continue
 		}
 		report := func(key, format string, args ...any) {

@@ -1,6 +1,7 @@
 package retro
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 )
@@ -44,4 +45,14 @@ func Wrap(prefix, text string, width int) string {
 // SlugWords returns the runs of ASCII letters and digits in text, in lower case, for a branch, job or folder name.
 func SlugWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+}
+
+// CheckLineEnds refuses a file whose lines mostly end in CR alone. To git it is one line, so no edit to it could be
+// reviewed.
+func CheckLineEnds(text string) error {
+	// A file that was converted twice ends its lines in CR CR LF.
+	if lone := strings.Count(text, "\r") - strings.Count(text, "\r\n") - strings.Count(text, "\r\r\n"); lone > strings.Count(text, "\n") {
+		return errors.New("its lines end in CR alone; save it with LF or CRLF")
+	}
+	return nil
 }

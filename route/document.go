@@ -83,8 +83,8 @@ func (d *Document) editable() error {
 	switch {
 	case !d.IsText():
 		return fmt.Errorf("%s is not UTF-8 text", d.Path)
-	case d.Excess != nil:
-		return fmt.Errorf("%s is not read, since %w", d.Path, d.Excess)
+	case d.Unread != nil:
+		return fmt.Errorf("%s is not read, since %w", d.Path, d.Unread)
 	case d.GeneratedNotice() != "":
 		return fmt.Errorf("%s is generated, so an edit would be lost", d.Path)
 	}

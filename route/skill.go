@@ -127,7 +127,7 @@ func correctCode(doc *Document, lesson retro.Lesson) (after []byte, replaced str
 
 func findsSkill(repo Repo, agent host.Profile, file string) bool {
 	return slices.ContainsFunc(agent.SkillDirs, func(dir string) bool {
-		target, _ := repo.Resolve(path.Join(dir, skillName(file), skillFile))
+		target, _ := repo.Resolve(repo.spelled(path.Join(dir, skillName(file), skillFile)))
 		return target == file
 	})
 }
@@ -148,7 +148,7 @@ func (d *draft) createSkill() error {
 	file := d.edits[0].Path
 	d.because("The lesson is a procedure of %s that no skill covers. As %s it is loaded only when it is needed.", retro.Count(len(d.lesson.Steps), "step"), file)
 	for _, agent := range d.repo.Hosts {
-		if !slices.ContainsFunc(agent.SkillDirs, func(dir string) bool { return d.repo.Exists(path.Join(dir, name, skillFile)) }) {
+		if !slices.ContainsFunc(agent.SkillDirs, func(dir string) bool { return d.repo.has(path.Join(dir, name, skillFile)) }) {
 			pointer := head + "Follow the steps in " + provenance.Code(file) + ".\n"
 			if err := d.apply(newDocument(d.repo, path.Join(agent.SkillDirs[0], name, skillFile), pointer)); err != nil {
 				return err

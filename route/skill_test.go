@@ -23,6 +23,7 @@ func TestSkillTarget(t *testing.T) {
 	const created = head + "1. Add the new key.\n2. Drop the old key.\n"
 	runProseCases(t, map[string]proseCase{
 		"by name":          {files: files{shared: releaseSkill}, lesson: about("release"), want: files{shared: noted}},
+		"in lower case":    {files: files{strings.ToLower(shared): releaseSkill}, lesson: about("release"), want: files{strings.ToLower(shared): noted}},
 		"by absolute path": {files: files{shared: releaseSkill}, lesson: about("/src/shop/" + shared), want: files{shared: noted}},
 		"through a link":   {files: files{shared: releaseSkill, ".claude/skills": "-> ../.agents/skills"}, hosts: withClaude, lesson: about(own), want: files{shared: noted}},
 		"canonical copy":   {files: files{shared: releaseSkill, own: releaseSkill}, lesson: about(own), want: files{shared: noted}},

@@ -23,7 +23,10 @@ type Skill struct {
 const skillFile = "SKILL.md"
 
 // IsSkill tells a skill, which needs front matter, from a command or subagent.
-func IsSkill(file string) bool { return path.Base(file) == skillFile }
+func IsSkill(file string) bool {
+	// Outside a folder of skills, skill.md is a command or a page on that subject.
+	return path.Base(file) == skillFile || strings.EqualFold(path.Base(file), skillFile) && strings.Contains("/"+file, "/skills/")
+}
 
 // SkillHeader is the front matter that every agent reads.
 type SkillHeader struct {
@@ -35,7 +38,7 @@ type SkillHeader struct {
 func (d *Document) Header() (SkillHeader, error) { return headerIn(d.FrontMatter) }
 
 func headerIn(frontMatter string) (header SkillHeader, err error) {
-	err = yaml.Unmarshal([]byte(frontMatter), &header)
+	err = yaml.Unmarshal([]byte("\n"+frontMatter), &header) // so that an error's line is the file's
 	return header, err
 }
 
@@ -84,7 +87,7 @@ func skillsIn(repo Repo, dir string, depth int) []string {
 	entries, _ := fs.ReadDir(repo.Tree, dir) // most of the folders asked for do not exist
 	for _, entry := range entries {
 		folder := path.Join(dir, entry.Name())
-		if name := path.Join(folder, skillFile); repo.Exists(name) {
+		if name := repo.spelled(path.Join(folder, skillFile)); repo.Exists(name) {
 			names = append(names, name)
 		} else if depth > 0 && !entry.Type().IsRegular() {
 			names = append(names, skillsIn(repo, folder, depth-1)...)

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"harness/retro"
 )
 
 // Format is the syntax of a file.
@@ -100,6 +102,9 @@ func (f Format) Remove(src []byte, at Path, index int) ([]byte, error) {
 const bom = "\uFEFF"
 
 func (f Format) apply(src []byte, c change) ([]byte, error) {
+	if err := retro.CheckLineEnds(string(src)); err != nil {
+		return nil, err
+	}
 	body, hadBOM := bytes.CutPrefix(src, []byte(bom))
 	eol := "\n"
 	if 2*bytes.Count(body, []byte("\r\n")) > bytes.Count(body, []byte("\n")) {

@@ -110,6 +110,7 @@ func TestUnsafeEditsAreRefusedWithTheReason(t *testing.T) {
 		{"missing item", JSON, "[]", set(1, 0), "has no item 0"},
 		{"computed", JS, "export default [{ a: b() }]", add(1, 0, "a"), "0.a is not a list"},
 		{"re-export", JS, "export { default } from 'x'", add(1), "its export is not an array"},
+		{"CR line ends", YAML, "a:\r  - 1\r", add(2, "a"), "its lines end in CR alone"},
 		{"broken", TOML, "a = [", set(1, "b"), "does not parse as TOML"},
 	} {
 		t.Run(e.name, func(t *testing.T) {

@@ -16,8 +16,8 @@ type Doc struct {
 	Passages []*Passage
 	// References are the code spans, links and lines of shell blocks.
 	References []Reference
-	// Excess says which limit the file is past. Then only its front matter is read.
-	Excess error
+	// Unread says why no more than the front matter was read, and what to do about it.
+	Unread error
 
 	bom   string
 	lines []string

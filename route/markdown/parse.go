@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +19,7 @@ func Parse(source []byte) *Doc {
 	doc := inLines(source)
 	skipped := doc.readFrontMatter()
 	doc.Sections[0].Last = skipped
-	if doc.Excess = excess(len(source), doc.lines); doc.Excess != nil {
+	if doc.Unread = cmp.Or(retro.CheckLineEnds(string(source)), excess(len(source), doc.lines)); doc.Unread != nil {
 		return doc
 	}
 	p := parser{Doc: doc, managed: managedSpans(doc.lines)}
@@ -56,10 +57,10 @@ func inLines(source []byte) *Doc {
 func excess(size int, lines []string) error {
 	const maxBytes, maxLineBytes = 1 << 20, 16 << 10
 	if size > maxBytes {
-		return errors.New("it is larger than 1 MiB")
+		return errors.New("it is larger than 1 MiB; split it")
 	}
 	if at := slices.IndexFunc(lines, func(line string) bool { return len(line) > maxLineBytes }); at >= 0 {
-		return fmt.Errorf("its line %d is longer than 16 KiB", at+1)
+		return fmt.Errorf("its line %d is longer than 16 KiB; split it", at+1)
 	}
 	return nil
 }

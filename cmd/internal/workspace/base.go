@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -36,7 +37,9 @@ func (w *Workspace) base(ctx context.Context, find func(context.Context) (gitops
 		return base, err
 	}
 	base.documents = route.NewCache()
-	base.Team, err = config.LoadTeam(base.Tree)
+	if base.Team, err = config.LoadTeam(base.Tree); err != nil {
+		err = fmt.Errorf("on the base branch, %w", err)
+	}
 	return base, errors.Join(err, base.Tree.Err())
 }
 
