@@ -111,6 +111,7 @@ func TestUnsafeEditsAreRefusedWithTheReason(t *testing.T) {
 		{"computed", JS, "export default [{ a: b() }]", add(1, 0, "a"), "0.a is not a list"},
 		{"re-export", JS, "export { default } from 'x'", add(1), "its export is not an array"},
 		{"CR line ends", YAML, "a:\r  - 1\r", add(2, "a"), "its lines end in CR alone"},
+		{"long line", YAML, "a: 1\nb: [" + strings.Repeat("1,", 9000) + "1]\n", set(1, "c"), "its line 2 is longer than 16 KiB"},
 		{"broken", TOML, "a = [", set(1, "b"), "does not parse as TOML"},
 	} {
 		t.Run(e.name, func(t *testing.T) {

@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -91,6 +92,8 @@ func parseYAML(src []byte) (*node, error) {
 	for at, r := range string(src) {
 		if strings.ContainsRune("\n\u0085\u2028\u2029", r) || r == '\r' && !bytes.HasPrefix(src[at:], []byte("\r\n")) {
 			f.lines = append(f.lines, at+utf8.RuneLen(r))
+		} else if at-f.lines[len(f.lines)-1] > 16<<10 { // finding a line's values takes the square of its length
+			return nil, fmt.Errorf("its line %d is longer than 16 KiB; split it", len(f.lines))
 		}
 	}
 	return f.node(document.Content[0], f.offset(document.Content[0])), nil

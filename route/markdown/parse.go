@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -62,7 +64,21 @@ func excess(size int, lines []string) error {
 	if at := slices.IndexFunc(lines, func(line string) bool { return len(line) > maxLineBytes }); at >= 0 {
 		return fmt.Errorf("its line %d is longer than 16 KiB; split it", at+1)
 	}
+	if at := slices.IndexFunc(lines, isTooDeep); at >= 0 {
+		return fmt.Errorf("its line %d nests lists or quotations past column %d; flatten them", at+1, maxMarkerColumns)
+	}
 	return nil
+}
+
+const maxMarkerColumns = 200
+
+// containers matches the markers of the lists and quotations that a line opens or continues.
+var containers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[ \t]*(?:>|[-*+]\s|\d+[.)]\s))+`) })
+
+// isTooDeep goes by the markers' width, since each level takes at least a column.
+func isTooDeep(line string) bool {
+	markers := containers().FindString(line)
+	return len(markers)+3*strings.Count(markers, "\t") > maxMarkerColumns
 }
 
 // readFrontMatter returns how many lines the front matter takes.

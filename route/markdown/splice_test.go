@@ -97,3 +97,15 @@ func TestWrapsAsTheFileDoes(t *testing.T) {
 		t.Errorf("got %v\n%s", err, after)
 	}
 }
+
+func TestNestingIsLimited(t *testing.T) {
+	for line, refused := range map[string]bool{
+		strings.Repeat("- ", 100): false, strings.Repeat("- ", 101): true, strings.Repeat(">", 201): true,
+		strings.Repeat("\t", 50) + "1. ": true, strings.Repeat(" ", 300): false, strings.Repeat("-", 300): false,
+	} {
+		err := markdown.Parse([]byte("# A\n" + line + "x\n")).Unread
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "line 2 nests") {
+			t.Errorf("%q: got %v", line, err)
+		}
+	}
+}
