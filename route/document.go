@@ -93,10 +93,14 @@ func (d *Document) editable() error {
 
 // edited wraps the result of a splice.
 func (d *Document) edited(after []byte, err error) (Edit, error) {
+	// A splice fails in a file that was not read, and its error would hide that cause.
+	if err := d.editable(); err != nil {
+		return Edit{}, err
+	}
 	if err != nil {
 		return Edit{}, fmt.Errorf("%s cannot be edited safely: %w", d.Path, err)
 	}
-	return Edit{Path: d.Path, Before: d.Content, After: after}, d.editable()
+	return Edit{Path: d.Path, Before: d.Content, After: after}, nil
 }
 
 // newDocument is the edit that creates a file, also where a dangling symlink points to it.

@@ -36,6 +36,10 @@ func TestSkillTarget(t *testing.T) {
 			want: files{shared: strings.ReplaceAll(releaseSkill, "make dist", "make package")}, replaced: "make dist",
 		},
 		"one rule makes no skill": {files: files{"AGENTS.md": someRules, shared: releaseSkill}, lesson: about(""), want: files{"AGENTS.md": someRules + "- Wait for the nightly build.\n"}, declined: "too little"},
+		"CR line ends": {
+			files: files{"AGENTS.md": someRules, shared: strings.ReplaceAll(releaseSkill, "\n", "\r")}, lesson: about("release"),
+			want: files{"AGENTS.md": someRules + "- Wait for the nightly build.\n"}, declined: "its lines end in CR alone",
+		},
 		"installed from elsewhere": {
 			files: files{"AGENTS.md": someRules, shared: releaseSkill, "skills-lock.json": `{"skills":{"release":{}}}`}, lesson: about("release"),
 			want: files{"AGENTS.md": someRules + "- Wait for the nightly build.\n"}, declined: "skills-lock.json",
