@@ -60,6 +60,9 @@ func recognise(path string) (host.Host, error) {
 				}
 			}
 		}
+		if len(head) == session.MaxRecord && !bytes.Contains(head, []byte("\n")) {
+			return nil, fmt.Errorf("%s: line 1 is over the limit of 16 MiB: give a copy without it", path)
+		}
 	}
 	var titles []string
 	for _, h := range All() {

@@ -97,6 +97,7 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 		"is empty":             []byte(" \n"),
 		"unknown format":       []byte(`{"role":"user","content":"hello"}`),
 		"saved by one of":      bytes.Repeat([]byte("["), 1<<20),
+		"line 1 is over":       append([]byte(`{"image":"`), bytes.Repeat([]byte("A"), session.MaxRecord)...),
 		"damaged or cut short": content("opencode-export.json")[:500],
 		"is a subagent's":      content("rollout-2026-child.jsonl"),
 		"pass --session":       content("opencode.sql"),
