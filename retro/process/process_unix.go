@@ -3,13 +3,17 @@
 package process
 
 import (
-	"cmp"
 	"os/exec"
 	"syscall"
 )
 
 func killTree(cmd *exec.Cmd) error {
-	return syscall.Kill(-cmp.Or(cmd.SysProcAttr.Pgid, cmd.Process.Pid), syscall.SIGKILL)
+	// A launcher such as timeout leaves the group that it was started in, and leads one of its own.
+	err := syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	if group := cmd.SysProcAttr.Pgid; group != 0 {
+		return syscall.Kill(-group, syscall.SIGKILL)
+	}
+	return err
 }
 
 // killOnDeath has cmd start in a process group that ends with harness. Linux's parent-death signal would not reach
