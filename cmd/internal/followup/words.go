@@ -60,7 +60,7 @@ func withoutEchoes(ctx context.Context, hub *workspace.Hub, text string, earlier
 			if err != nil {
 				return "", err
 			} else if !writer {
-				text = strings.Replace(text, phrase, " […]", 1)
+				text = strings.ReplaceAll(text, phrase, " […]")
 			}
 			break // whoever wrote it first is its author
 		}
