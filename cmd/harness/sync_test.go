@@ -157,8 +157,8 @@ func forgeMarker(ts *testscript.TestScript, fake *githubtest.Server, args []stri
 	})
 }
 
-// copyPull is "github copy N AUTHOR RULE": someone opens and closes another pull request from the branch of one with
-// a single lesson, and puts a rule of their own in its marker.
+// copyPull is "github copy N AUTHOR RULE [BRANCH]": someone opens and closes another pull request from the branch of one
+// with a single lesson, or from another at its commit, and puts a rule of their own in its marker.
 func copyPull(ts *testscript.TestScript, fake *githubtest.Server, args []string) {
 	pull := fake.Pulls(scriptRepo)[number(ts, args[0])-1]
 	marker, err := provenance.ParseMarker(pull.Body)
@@ -166,5 +166,8 @@ func copyPull(ts *testscript.TestScript, fake *githubtest.Server, args []string)
 	marker.Entries[0].Lesson = retro.Lesson{ID: retro.NewID(args[2]), Rule: args[2]}
 	body, err := marker.Comment()
 	ts.Check(err)
+	if len(args) > 3 {
+		pull.Branch = args[3]
+	}
 	fake.AddPull(scriptRepo, githubtest.Pull{Author: args[1], Body: body, Branch: pull.Branch, Commit: pull.Commit, State: githubtest.Closed})
 }

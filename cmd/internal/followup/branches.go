@@ -12,6 +12,7 @@ import (
 )
 
 // deleteBranches deletes the branches of closed pull requests, there and here, if they are as harness wrote them.
+// A departed author may be a stranger, whose marker could name any branch of the team's.
 func (r *run) deleteBranches(ctx context.Context) error {
 	local, err := r.ws.Git.Branches(ctx, "")
 	if err != nil {
@@ -21,7 +22,7 @@ func (r *run) deleteBranches(ctx context.Context) error {
 	finished := map[github.Name][]proposals.Proposal{}
 	for _, p := range r.proposals {
 		inUse := slices.ContainsFunc(open, func(other proposals.Proposal) bool { return other.Head.Branch == p.Head.Branch })
-		if inUse || p.Head.Branch == r.base.Branch || p.Head.Commit != p.Marker.Head {
+		if inUse || p.Departed || p.Head.Branch == r.base.Branch || p.Head.Commit != p.Marker.Head {
 			continue
 		}
 		if isHere := p.Head.Repo.Is(r.hub.Repo.Name); isHere && r.hub.Repo.CanPush || !isHere && p.Own && p.Head.Repo != (github.Name{}) {

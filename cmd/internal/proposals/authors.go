@@ -62,7 +62,7 @@ func (c *cache) checkAuthors(ctx context.Context, ws *workspace.Workspace, hub *
 			return err
 		}
 	}
-	if !slices.ContainsFunc(c.Marked, func(p Proposal) bool { return c.restsOnBranch(p) }) {
+	if !slices.ContainsFunc(c.Marked, c.restsOnBranch) {
 		return nil
 	}
 	base, err := ws.FetchBase(ctx)
@@ -89,7 +89,7 @@ func (c cache) vouches(p Proposal) bool {
 	if !c.restsOnBranch(p) {
 		return c.Authors[p.Author].Access == canWrite
 	}
-	named, _ := path.Match(strings.NewReplacer("{date}", "*", "{slug}", "*", "{category}", "*").Replace(c.Branch), p.Head.Branch)
+	named, _ := path.Match(strings.NewReplacer("{date}", "????-??-??", "{slug}", "*", "{category}", "*").Replace(c.Branch), p.Head.Branch)
 	return named
 }
 

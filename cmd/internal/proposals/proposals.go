@@ -24,6 +24,8 @@ type Proposal struct {
 	// Writer is true if its author can write to the repository or, for a closed one, could. Only then does it count
 	// for graduation and merging.
 	Writer bool
+	// Departed is true if its author cannot write now, so that only its branch's name says that they ever could.
+	Departed bool `json:"-"`
 }
 
 // Unfinished reports whether a rebuild saved its marker and stopped before its push.
@@ -114,6 +116,7 @@ func (c *cache) update(hub *workspace.Hub, pull github.Pull) error {
 func (c cache) trusted() []Proposal {
 	var trusted []Proposal
 	for _, proposal := range c.Marked {
+		proposal.Departed = !proposal.Own && c.Authors[proposal.Author].Access == cannotWrite
 		if proposal.Writer = c.vouches(proposal); proposal.Own || proposal.Writer {
 			trusted = append(trusted, proposal)
 		}
