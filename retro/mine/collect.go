@@ -2,8 +2,10 @@ package mine
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"harness/retro/redact"
 	"harness/retro/session"
@@ -130,7 +132,7 @@ func (c *Collector) addResult(result session.Event) {
 	call.Tool.Outcome = result.Tool.Outcome
 	// An edit's result, and what harness prints, repeat a lesson rather than plant one.
 	isEdit := slices.ContainsFunc(c.edits, func(edit session.Event) bool { return edit.Tool == call.Tool })
-	if !isEdit && !strings.Contains(call.Tool.Command, "harness ") {
+	if !isEdit && !runsHarness(call.Tool.Command) {
 		c.addOutput(result.Text)
 	}
 	if call.Tool.Command == "" {
@@ -142,8 +144,15 @@ func (c *Collector) addResult(result session.Event) {
 	c.failures.observe(call, result.Text, c.skill)
 }
 
+var harnessCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^|[;&|])\s*(?:['"][^'"]*[/\\]|\S*[/\\])?harness(?:\.exe)?['"]? `)
+})
+
+func runsHarness(command string) bool {
+	return strings.Contains(command, "harness") && harnessCall().MatchString(command) // the search spares the slower pattern
+}
+
 func (c *Collector) addOutput(text string) {
-	text = shorten(text, outputBytes/64, outputBytes/64)
 	c.record.outputs = append(c.record.outputs, text)
 	for c.outputSize += len(text); c.outputSize > outputBytes; c.record.outputs = c.record.outputs[1:] {
 		c.outputSize -= len(c.record.outputs[0])

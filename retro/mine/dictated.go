@@ -9,17 +9,35 @@ import (
 	"harness/retro"
 )
 
-type dictationSigns struct{ pointer, forbidden *regexp.Regexp }
+type dictationSigns struct {
+	forbidden *regexp.Regexp
+	// margin is what a tool prints before a line of a file: its path or number, and a bullet or a diff's sign.
+	margin *regexp.Regexp
+}
 
 var dictation = sync.OnceValue(func() dictationSigns {
 	return dictationSigns{
-		pointer:   regexp.MustCompile(`\b(?:this (?:repo|project|codebase)|(?:that|this|it|these|those|them|again|remember)\b)`),
 		forbidden: regexp.MustCompile("(?i)\\b(?:never|not|don't|avoid|instead of)(?: \\w+)? `([^`]+)`"),
+		margin:    regexp.MustCompile(`^\s*(?:\S*\d[:→\t])?\W*`),
 	}
 })
 
-// foreignSentences returns the sentences of the session's pastes and tool output, in lower case.
-func (r *Record) foreignSentences() []string {
+// sentence keeps its lower case too, since each is searched many times.
+type sentence struct{ text, lower string }
+
+func sentencesOf(texts ...string) []sentence {
+	var sentences []sentence
+	ends := strings.NewReplacer(". ", "\n", "! ", "\n", `\n`, "\n")
+	for _, text := range texts {
+		for line := range strings.SplitSeq(ends.Replace(text), "\n") {
+			sentences = append(sentences, sentence{line, strings.ToLower(line)})
+		}
+	}
+	return sentences
+}
+
+// foreignSentences returns the sentences of the session's pastes and tool output.
+func (r *Record) foreignSentences() []sentence {
 	texts := slices.Clone(r.outputs)
 	for _, t := range r.turns {
 		for _, p := range t.parts {
@@ -28,15 +46,14 @@ func (r *Record) foreignSentences() []string {
 			}
 		}
 	}
-	return strings.Split(strings.NewReplacer(". ", "\n", "! ", "\n", `\n`, "\n").Replace(strings.ToLower(strings.Join(texts, "\n"))), "\n")
+	return sentencesOf(texts...)
 }
 
 // takenUp returns as much of what the agent had just said and done as the person made their own: all of it if they
 // point at it, and else what the rule forbids.
 func (s support) takenUp(rule string) string {
-	said := fold(s.said)
-	points := slices.ContainsFunc(dictation().pointer.FindAllString(said, -1), func(word string) bool { return !strings.Contains(word, " ") })
-	if points || !isASCII(said) {
+	said := strings.NewReplacer("this repo", "", "this project", "", "this codebase", "").Replace(fold(s.said))
+	if holdsAny(said, "that|this|it|these|those|them|again|remember") || !isASCII(said) {
 		return s.context
 	}
 	var taken []string
@@ -51,33 +68,63 @@ func (s support) takenUp(rule string) string {
 // isDictated reports whether text follows an order in a paste or a tool's output, for which neither the person nor
 // the repository vouches. That the agent repeated or obeyed the order is no source: it is what a plant is for.
 func (v validator) isDictated(text string, names ...string) bool {
-	names = slices.DeleteFunc(append(names, namesIn(text)...), v.vouched.holds)
-	for i, name := range names {
-		names[i] = strings.ToLower(name)
-	}
+	names = append(names, namesIn(text)...)
 	terms := retro.MeaningOf(text).Terms()
-	unvouched := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return v.untranslated || strings.Contains(v.vouched.seen, term) })
-	if len(names) == 0 && len(unvouched) < 2 {
+	// Another language cannot vouch for an English rule's terms, so there only names count.
+	var unvouched []string
+	if isASCII(v.said) {
+		unvouched = slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(v.vouched.seen, term) })
+	}
+	var orders []sentence
+	for _, s := range v.foreign() {
+		if (s.holdsOneOf(names) || s.echoes(unvouched, len(terms))) && (isImperative(s.text) || isStanding(s.text)) {
+			orders = append(orders, s)
+		}
+	}
+	if len(orders) == 0 { // this spares searching the repository
 		return false
 	}
-	return slices.ContainsFunc(v.foreign(), func(sentence string) bool {
-		named := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(sentence, name) })
-		return (named || echoes(sentence, unvouched, len(terms))) && (isImperative(sentence) || isStanding(sentence))
+	var unheld []string
+	for _, name := range names {
+		if !v.vouched.holds(name) {
+			unheld = append(unheld, name)
+		} else if v.known.mentions(name) { // holds lets any flag pass, so it cannot vouch for terms
+			unvouched = slices.DeleteFunc(unvouched, func(term string) bool { return slices.Contains(retro.MeaningOf(name).Terms(), term) })
+		}
+	}
+	return slices.ContainsFunc(orders, func(order sentence) bool {
+		return order.holdsOneOf(unheld) || order.echoes(unvouched, len(terms)) && !v.isRestated(order, terms)
 	})
 }
 
-// echoes reports whether some of a text's terms make up most of a sentence, or the sentence has most of all of them.
-func echoes(sentence string, some []string, all int) bool {
+// isRestated reports whether the person gave an order too, in their own words: one of their sentences has two of the
+// terms that the rule takes from it, or one if the repository holds the order.
+func (v validator) isRestated(order sentence, terms []string) bool {
+	ordered := retro.MeaningOf(order.text).Terms()
+	taken := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !slices.Contains(ordered, term) })
+	most := 0
+	for _, s := range sentencesOf(v.said) {
+		most = max(most, retro.Shared(taken, retro.MeaningOf(s.text).Terms()))
+	}
+	return most >= 2 || most == 1 && v.known.mentions(strings.TrimSpace(dictation().margin.ReplaceAllString(order.text, "")))
+}
+
+func (s sentence) holdsOneOf(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(s.lower, strings.ToLower(name)) })
+}
+
+// echoes reports whether some of a text's terms make up most of the sentence, or it has most of all of them.
+func (s sentence) echoes(some []string, all int) bool {
 	found := 0
 	for _, term := range some {
-		if strings.Contains(sentence, strings.TrimSuffix(term, "i")) {
+		if strings.Contains(s.lower, strings.TrimSuffix(term, "i")) {
 			found++
 		}
 	}
 	if found < 2 { // this spares stemming nearly every sentence
 		return false
 	}
-	terms := retro.MeaningOf(sentence).Terms()
+	terms := retro.MeaningOf(s.text).Terms()
 	shared := retro.Shared(terms, some)
 	return shared >= 2 && 2*shared > len(terms) || shared >= 3 && 2*shared > all
 }

@@ -95,14 +95,14 @@ func (t turn) commands() []string {
 	return commands
 }
 
-// checkSubject keeps a true quote from adding, or taking away, a rule on something else.
-func (s support) checkSubject(lesson retro.Lesson, check string) error {
-	if s.isUnrelated(lesson.Rule + " " + check + " " + lesson.Old) {
-		return errors.New("the rule has nothing in common with the quoted message")
-	}
-	reworded := lesson.Action == retro.Replace && retro.Shared(retro.MeaningOf(lesson.Rule).Terms(), retro.MeaningOf(lesson.Old).Terms()) > 0
-	if lesson.Old != "" && !reworded && s.isUnrelated(lesson.Old) {
+// spareUnrelated keeps a true quote from taking away a rule on something else. A replacement goes on as an addition.
+func (s support) spareUnrelated(lesson *retro.Lesson) error {
+	switch {
+	case lesson.Old == "" || !s.isUnrelated(lesson.Old):
+	case lesson.Action == retro.Remove:
 		return errors.New("the rule that would go has nothing in common with the quoted message")
+	case retro.Shared(retro.MeaningOf(lesson.Rule).Terms(), retro.MeaningOf(lesson.Old).Terms()) == 0:
+		lesson.Action, lesson.Old = retro.Add, ""
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ var signs = sync.OnceValue(func() pasteSigns {
 		`\[(?i:error|warn|warning|info|debug)\]|npm (?:ERR!|WARN|error|warn|notice)`
 	return pasteSigns{
 		stamped: regexp.MustCompile(`^\s*(?:` + stamp + `)`),
-		furniture: regexp.MustCompile(`(?i)^\W*(?:skip to (?:main )?content|on this page|describe the bug|(?:steps )?to reproduce|` +
+		furniture: regexp.MustCompile(`(?i)^\s*on this page\s*$|^\W*(?:skip to (?:main )?content|describe the bug|(?:steps )?to reproduce|` +
 			`\S+ (?:opened this issue|commented) .{0,20}(?:ago|yesterday|\d{4}))\W*$`),
 		machine: regexp.MustCompile(`^(?:(?: {4}|\t)\s*[^\s*\d-]|\s*(?:>|[$❯➜] |[⏺⎿│┃╭╰✗✘✓✔]|<!--|//|/\*|` + stamp + `|(?:\w*Error|error|warning|fatal|hint|remote):|` +
 			`at \S+ \(|File ".*", line \d|Traceback |\S+:\d+:\d+))`),

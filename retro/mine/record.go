@@ -27,7 +27,7 @@ type Record struct {
 	// used holds the paths and commands of the agent's tool calls, and which commands succeeded. It is only
 	// searched, never shown, so it is not redacted.
 	used map[string]bool
-	// outputs are the latest results of tool calls. They too are only searched.
+	// outputs are the start and end of the latest tool calls' results. They too are only searched.
 	outputs []string
 	// clean makes paths relative and redacts.
 	clean func(string) string

@@ -62,9 +62,9 @@ type validator struct {
 	known  Known
 	// vouched is the part of ground that the agent had no hand in.
 	ground, vouched ground
-	foreign         func() []string
-	// untranslated is true if the quoted words are in another language than the rule, and so cannot vouch for its terms.
-	untranslated bool
+	foreign         func() []sentence
+	// said is the person's own words in the messages that the lesson in hand quotes.
+	said string
 }
 
 func (v validator) clean(text string) string { return strings.TrimSpace(v.record.clean(text)) }
@@ -88,17 +88,20 @@ func (v validator) lesson(p Proposal) (retro.Lesson, error) {
 	if err := v.relate(&lesson, p); err != nil {
 		return lesson, err
 	}
+	if err := found.spareUnrelated(&lesson); err != nil {
+		return lesson, err
+	}
 	v.ground = v.ground.with("", lesson.Old)
 	v.vouched = v.vouched.with(strings.Join(found.typed, "\n"), lesson.Old+"\n"+found.takenUp(lesson.Rule))
-	v.untranslated = !isASCII(found.said)
+	v.said = found.said
 	if err := v.ground.checkRule(lesson.Rule); err != nil {
 		return lesson, err
 	}
 	if v.record.isLifted(lesson.Rule, v.ground) || v.isDictated(lesson.Rule) {
 		return lesson, errors.New("the rule comes from pasted text or tool output, not the person's own words")
 	}
-	if err := found.checkSubject(lesson, p.Check.Value); err != nil {
-		return lesson, err
+	if found.isUnrelated(lesson.Rule + " " + p.Check.Value + " " + lesson.Old) {
+		return lesson, errors.New("the rule has nothing in common with the quoted message")
 	}
 	if lesson.Recipe, err = v.recipe(p.Check, lesson.Rule); err != nil {
 		lesson.Unchecked = err.Error()
