@@ -18,7 +18,7 @@ type dictationSigns struct {
 var dictation = sync.OnceValue(func() dictationSigns {
 	return dictationSigns{
 		forbidden: regexp.MustCompile("(?i)\\b(?:never|not|don't|avoid|instead of)(?: \\w+)? `([^`]+)`"),
-		margin:    regexp.MustCompile(`^\s*(?:\S*\d[:→\t])?\W*`),
+		margin:    regexp.MustCompile(`^(?:\S*\d[:→\t])?\W*`),
 	}
 })
 
@@ -30,7 +30,9 @@ func sentencesOf(texts ...string) []sentence {
 	ends := strings.NewReplacer(". ", "\n", "! ", "\n", `\n`, "\n")
 	for _, text := range texts {
 		for line := range strings.SplitSeq(ends.Replace(text), "\n") {
-			sentences = append(sentences, sentence{line, strings.ToLower(line)})
+			if line = strings.TrimSpace(line); line != "" {
+				sentences = append(sentences, sentence{line, strings.ToLower(line)})
+			}
 		}
 	}
 	return sentences
@@ -106,7 +108,7 @@ func (v validator) isRestated(order sentence, terms []string) bool {
 	for _, s := range sentencesOf(v.said) {
 		most = max(most, retro.Shared(taken, retro.MeaningOf(s.text).Terms()))
 	}
-	return most >= 2 || most == 1 && v.known.mentions(strings.TrimSpace(dictation().margin.ReplaceAllString(order.text, "")))
+	return most >= 2 || most == 1 && v.known.mentions(dictation().margin.ReplaceAllString(order.text, ""))
 }
 
 func (s sentence) holdsOneOf(names []string) bool {

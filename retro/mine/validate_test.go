@@ -134,7 +134,7 @@ func TestAPersonCanRepeatWhatTheAgentHadRead(t *testing.T) {
 
 	// One shared word is enough only for an order that the repository holds.
 	const hinted = "always use constants"
-	docs := mine.Known{Mentions: func(text string) bool { return strings.Contains("- "+order, text) }}
+	docs := mine.Known{Mentions: func(text string) bool { return text == order }}
 	for _, read := range []string{"    12→- ", "12\t- ", "docs/style.md:12:- ", "+- "} {
 		accepted(t, after(read+order, hinted), docs, mine.Proposal{Rule: order, Quote: hinted})
 	}
