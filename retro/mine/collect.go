@@ -2,10 +2,8 @@ package mine
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"harness/retro/redact"
 	"harness/retro/session"
@@ -20,7 +18,6 @@ const (
 	messageBytes = 12 << 10
 	contextBytes = 1 << 10
 	recordBytes  = 8 << 20
-	outputBytes  = 4 << 20
 	callsBefore  = 3
 	openCalls    = 64
 	maxUsed      = 10_000
@@ -31,10 +28,10 @@ const (
 
 // Collector builds a Record from a stream of events, in bounded memory.
 type Collector struct {
-	record           Record
-	root             string
-	size, outputSize int
-	before           []session.Event
+	record Record
+	root   string
+	size   int
+	before []session.Event
 	// open are the latest tool calls, which await their results.
 	open      []session.Event
 	edits     []session.Event
@@ -109,7 +106,7 @@ func (c *Collector) addCall(event session.Event) {
 	tool := *event.Tool
 	event.Tool, event.Text = &tool, ""
 	tool.Command = shorten(tool.Command, contextBytes, 0)
-	if tool.Written != "" && slices.ContainsFunc(tool.Paths, func(name string) bool { return isAgentFile(slashed(name)) }) {
+	if writesAgentFile(&tool) {
 		edit := event
 		edit.Text = shorten(tool.Written, messageBytes, messageBytes)
 		c.edits = last(append(c.edits, edit), maxEdits)
@@ -130,11 +127,6 @@ func (c *Collector) addResult(result session.Event) {
 	call := c.open[at]
 	c.open = slices.Delete(c.open, at, at+1)
 	call.Tool.Outcome = result.Tool.Outcome
-	// An edit's result, and what harness prints, repeat a lesson rather than plant one.
-	isEdit := slices.ContainsFunc(c.edits, func(edit session.Event) bool { return edit.Tool == call.Tool })
-	if !isEdit && !runsHarness(call.Tool.Command) {
-		c.addOutput(result.Text)
-	}
 	if call.Tool.Command == "" {
 		return
 	}
@@ -142,22 +134,6 @@ func (c *Collector) addResult(result session.Event) {
 		c.use(step, call.Tool.Outcome == session.Succeeded)
 	}
 	c.failures.observe(call, result.Text, c.skill)
-}
-
-var harnessCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^|[;&|])\s*(?:['"][^'"]*[/\\]|\S*[/\\])?harness(?:\.exe)?['"]? `)
-})
-
-func runsHarness(command string) bool {
-	return strings.Contains(command, "harness") && harnessCall().MatchString(command) // the search spares the slower pattern
-}
-
-func (c *Collector) addOutput(text string) {
-	c.record.outputs = append(c.record.outputs, text)
-	for c.outputSize += len(text); c.outputSize > outputBytes; c.record.outputs = c.record.outputs[1:] {
-		c.outputSize -= len(c.record.outputs[0])
-		c.record.outputs[0] = ""
-	}
 }
 
 func (c *Collector) use(text string, succeeded bool) {

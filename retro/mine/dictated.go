@@ -39,8 +39,8 @@ func sentencesOf(texts ...string) []sentence {
 }
 
 // foreignSentences returns the sentences of the session's pastes and tool output.
-func (r *Record) foreignSentences() []sentence {
-	texts := slices.Clone(r.outputs)
+func (r *Record) foreignSentences() ([]sentence, error) {
+	texts, err := r.latestOutputs()
 	for _, t := range r.turns {
 		for _, p := range t.parts {
 			if p.pasted {
@@ -48,7 +48,7 @@ func (r *Record) foreignSentences() []sentence {
 			}
 		}
 	}
-	return sentencesOf(texts...)
+	return sentencesOf(texts...), err
 }
 
 // takenUp returns as much of what the agent had just said and done as the person made their own: all of it if they
@@ -78,7 +78,7 @@ func (v validator) isDictated(text string, names ...string) bool {
 		unvouched = slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(v.vouched.seen, term) })
 	}
 	var orders []sentence
-	for _, s := range v.foreign() {
+	for _, s := range v.foreign {
 		if (s.holdsOneOf(names) || s.echoes(unvouched, len(terms))) && (isImperative(s.text) || isStanding(s.text)) {
 			orders = append(orders, s)
 		}

@@ -42,7 +42,9 @@ func (s *script) replies(text string) *script {
 func (s *script) calls(tool session.Tool, outcome session.Outcome, output string) *script {
 	tool.CallID = strconv.Itoa(len(s.events))
 	s.add(session.Event{Kind: session.ToolCall, Tool: &tool})
-	return s.add(session.Event{Kind: session.ToolResult, Text: output, Tool: &session.Tool{CallID: tool.CallID, Outcome: outcome}})
+	ended := tool
+	ended.Outcome = outcome
+	return s.add(session.Event{Kind: session.ToolResult, Text: output, Tool: &ended})
 }
 
 func (s *script) runs(command string, outcome session.Outcome, output string) *script {
@@ -63,7 +65,14 @@ func (s *script) record(t testing.TB) *mine.Record {
 	for _, event := range s.events {
 		collector.Visit(event)
 	}
-	return collector.Record(modeltest.Redactor(t))
+	record := collector.Record(modeltest.Redactor(t))
+	record.Reread = func(_ session.Query, visit func(session.Event)) error {
+		for _, event := range s.events {
+			visit(event)
+		}
+		return nil
+	}
+	return record
 }
 
 func validate(record *mine.Record, known mine.Known, proposal mine.Proposal) mine.Result {

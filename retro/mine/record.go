@@ -19,6 +19,8 @@ type Record struct {
 	Edits []Edit
 	// Omitted counts the oldest messages of a session too long to keep whole.
 	Omitted int
+	// Reread, if set, reads the session again for the tools' whole outputs, which are too large to keep.
+	Reread func(session.Query, func(session.Event)) error
 
 	// recalled is true if the session left no transcript, so that a live agent answers from memory.
 	recalled bool
@@ -27,8 +29,6 @@ type Record struct {
 	// used holds the paths and commands of the agent's tool calls, and which commands succeeded. It is only
 	// searched, never shown, so it is not redacted.
 	used map[string]bool
-	// outputs are the start and end of the latest tool calls' results. They too are only searched.
-	outputs []string
 	// clean makes paths relative and redacts.
 	clean func(string) string
 }

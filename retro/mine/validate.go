@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"harness/retro"
 )
@@ -25,10 +24,14 @@ func Validate(answer Answer, record *Record, known Known) Result {
 	if len(answer.Lessons) == 0 {
 		return result
 	}
-	v := validator{record: record, known: known, vouched: newGround(record, known), foreign: sync.OnceValue(record.foreignSentences)}
+	foreign, unread := record.foreignSentences()
+	v := validator{record: record, known: known, vouched: newGround(record, known), foreign: foreign}
 	v.ground = v.vouched.with("", record.deeds())
 	for _, proposal := range answer.Lessons {
 		lesson, err := v.lesson(proposal)
+		if err == nil && unread != nil {
+			err = fmt.Errorf("it cannot be checked against the tools' output: %w", unread)
+		}
 		if err == nil {
 			result.Lessons = append(result.Lessons, lesson)
 			continue
@@ -62,7 +65,7 @@ type validator struct {
 	known  Known
 	// vouched is the part of ground that the agent had no hand in.
 	ground, vouched ground
-	foreign         func() []sentence
+	foreign         []sentence
 	// said is the person's own words in the messages that the lesson in hand quotes.
 	said string
 }

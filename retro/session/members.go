@@ -44,6 +44,8 @@ var (
 type Scanner struct {
 	lexer jlexer.Lexer
 	depth int
+	// wholeOutputs is as in Query.
+	wholeOutputs bool
 }
 
 // Scan reads JSON into a value, which may keep parts of it.
@@ -63,7 +65,7 @@ func isTooDeep(record []byte) bool {
 // Members decodes a record one member at a time. Most of a transcript's bytes come after the members that matter, so
 // this is what makes a read fast; with members in another order it is only slower.
 func (s *Stream) Members(record []byte, field Fields) error {
-	s.scanner = Scanner{lexer: jlexer.Lexer{Data: record}}
+	s.scanner = Scanner{lexer: jlexer.Lexer{Data: record}, wholeOutputs: s.query.WholeOutputs}
 	s.scanner.Object(field)
 	s.scanner.lexer.Consumed() // or a second record on the line would be lost without a word
 	if err := s.scanner.lexer.Error(); !errors.Is(err, errEnough) {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -15,26 +16,28 @@ type Output struct {
 	Ends string
 	// Bytes is the size of the whole; for a long output it is estimated from the stored form.
 	Bytes int
+	// whole is all of it, unless the middle was left undecoded.
+	whole string
 }
 
 // Abridge returns what is kept of a tool's output.
 func Abridge[T ~string](text T) Output {
 	whole := string(text)
 	if len(whole) <= 2*keptEnd {
-		return Output{Ends: whole, Bytes: len(whole)}
+		return Output{Ends: whole, Bytes: len(whole), whole: whole}
 	}
 	head, tail := whole[:keptEnd], whole[len(whole)-keptEnd:]
 	// Part of a secret would get past redaction, so the words that were cut go too.
 	head = head[:max(0, strings.LastIndexAny(head, " \n"))]
 	tail = strings.TrimLeftFunc(tail, func(r rune) bool { return r != ' ' && r != '\n' })
-	return Output{Ends: head + "\n…" + tail, Bytes: len(whole)}
+	return Output{Ends: head + "\n…" + tail, Bytes: len(whole), whole: whole}
 }
 
 // abridgeJSON is Abridge for a JSON string. It leaves the middle of a long one undecoded: no escape holds a space, so
 // the string can be cut at one.
 func abridgeJSON(s *Scanner) Output {
 	quoted := s.raw()
-	if len(quoted) > 3*keptEnd {
+	if len(quoted) > 3*keptEnd && !s.wholeOutputs {
 		head, tail := quoted[:keptEnd], quoted[len(quoted)-keptEnd:]
 		if end, start := bytes.LastIndexByte(head, ' '), bytes.IndexByte(tail, ' '); end > keptEnd/2 && start >= 0 && start < keptEnd/2 {
 			return Output{
@@ -50,15 +53,22 @@ func abridgeJSON(s *Scanner) Output {
 func (o *Output) Scan(s *Scanner) { *o = scanShapes(s, abridgeJSON, join) }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (o *Output) UnmarshalJSON(data []byte) error { return Scan(data, o) }
+func (o *Output) UnmarshalJSON(data []byte) error {
+	var text Text
+	err := Scan(data, &text)
+	*o = Abridge(text)
+	return err
+}
 
 func join(blocks []Output) Output {
 	if len(blocks) == 1 {
 		return blocks[0]
 	}
-	ends, size := make([]string, len(blocks)), max(0, len(blocks)-1)
+	texts, size := make([]string, len(blocks)), max(0, len(blocks)-1)
 	for i, block := range blocks {
-		ends[i], size = block.Ends, size+block.Bytes
+		texts[i], size = cmp.Or(block.whole, block.Ends), size+block.Bytes
 	}
-	return Output{Ends: Abridge(strings.Join(ends, "\n")).Ends, Bytes: size}
+	joined := Abridge(strings.Join(texts, "\n"))
+	joined.Bytes = size
+	return joined
 }

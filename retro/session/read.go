@@ -34,6 +34,8 @@ type Query struct {
 	Kinds Kind
 	// Subagents adds their events: after those of the main conversation, unless the host keeps both in one file.
 	Subagents bool
+	// WholeOutputs gives each ToolResult all of its output as Text, which is slower.
+	WholeOutputs bool
 	// MaxBytes, if set, ends the read at the first record boundary past that many bytes.
 	MaxBytes int64
 	// MaxTurns, if set, ends the read after the record that holds that turn's message.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -147,7 +148,11 @@ func (s *Stream) Result(id string, at time.Time, callID string, outcome Outcome,
 		delete(s.calls, callID)
 	}
 	tool.Outcome, tool.OutputBytes = outcome, output.Bytes
-	s.Emit(Event{ID: id, Time: at, Kind: ToolResult, Text: output.Ends, Tool: &tool})
+	event := Event{ID: id, Time: at, Kind: ToolResult, Text: output.Ends, Tool: &tool}
+	if s.query.WholeOutputs {
+		event.Text = cmp.Or(output.whole, output.Ends)
+	}
+	s.Emit(event)
 }
 
 // first reports whether the event is new. Only a hash is kept, which bounds the memory of a long read.

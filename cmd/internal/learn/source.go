@@ -59,6 +59,10 @@ func readTranscript(ws *workspace.Workspace, ref session.Ref) (Reading, error) {
 		return Reading{}, err
 	}
 	record := collector.Record(redactor)
+	record.Reread = func(query session.Query, visit func(session.Event)) error {
+		_, err := registry.Read(ref, query, visit)
+		return err
+	}
 	if record.Turns() == 0 {
 		return Reading{}, fmt.Errorf("%s: %w (%s); check that it is the main session, not a subagent's", ref.Path, ErrNoHuman, sessions.Covered(coverage))
 	}

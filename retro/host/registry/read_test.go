@@ -252,3 +252,24 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestWholeOutputsKeepTheMiddle(t *testing.T) {
+	padding := strings.Repeat("word ", 500)
+	output := padding + "middle " + padding + "end"
+	for name, records := range map[string]string{
+		"claude": `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":%q}]}}`,
+		"claude blocks": `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c",` +
+			`"content":[{"type":"text","text":"first"},{"type":"text","text":%q}]}]}}`,
+		"codex": `{"type":"response_item","payload":{"type":"function_call","name":"fetch","call_id":"c"}}` + "\n" +
+			`{"type":"response_item","payload":{"type":"function_call_output","call_id":"c","output":%q}}`,
+		"copilot": `{"type":"session.start","data":{}}` + "\n" + `{"type":"tool.execution_complete","data":{"result":{"content":%q}}}`,
+	} {
+		ref := must(registry.Open(save(t, filepath.Join(t.TempDir(), "session.jsonl"), fmt.Appendf(nil, records+"\n", output)), ""))
+		for _, whole := range []bool{false, true} {
+			events, _ := read(t, ref, session.Query{Kinds: session.ToolResult, WholeOutputs: whole})
+			if len(events) != 1 || strings.HasSuffix(events[0].Text, output) != whole {
+				t.Errorf("%s, whole: %v, gave %.200s", name, whole, list(events))
+			}
+		}
+	}
+}
