@@ -55,8 +55,7 @@ func (s snapshot) children(folder node) ([]node, error) {
 }
 
 func (s snapshot) content(file node) ([]byte, error) {
-	blob, err := s.objects.repo.readObject(s.objects.ctx, file.hash.String())
-	return blob.data, err
+	return s.objects.blob(file.hash)
 }
 
 func (s snapshot) paths() ([]string, error) {

@@ -127,10 +127,13 @@ type store struct {
 	repo *Repo
 	// err is the first failed read. go-git takes some for the end of a tree, so check it.
 	err error
+	// blobs are the first that were read. Routing asks for the same few files hundreds of times.
+	blobs     map[plumbing.Hash][]byte
+	blobBytes int
 }
 
 func (r *Repo) newStore(ctx context.Context) *store {
-	return &store{Storage: memory.NewStorage(), ctx: ctx, repo: r}
+	return &store{Storage: memory.NewStorage(), ctx: ctx, repo: r, blobs: map[plumbing.Hash][]byte{}}
 }
 
 func (s *store) EncodedObject(kind plumbing.ObjectType, hash plumbing.Hash) (plumbing.EncodedObject, error) {
@@ -143,6 +146,19 @@ func (s *store) EncodedObject(kind plumbing.ObjectType, hash plumbing.Hash) (plu
 		return nil, err
 	}
 	return raw, nil
+}
+
+// blob returns content that the caller must not change.
+func (s *store) blob(hash plumbing.Hash) ([]byte, error) {
+	const keptBytes = 4 << 20
+	if data, ok := s.blobs[hash]; ok {
+		return data, nil
+	}
+	raw, err := s.repo.readObject(s.ctx, hash.String())
+	if err == nil && s.blobBytes+len(raw.data) <= keptBytes {
+		s.blobs[hash], s.blobBytes = raw.data, s.blobBytes+len(raw.data)
+	}
+	return raw.data, err
 }
 
 // rootOf returns the top tree of a commit.

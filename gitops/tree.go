@@ -107,7 +107,8 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if found.IsDir() {
 		return nil, found.notAFile()
 	}
-	return t.content(found.node)
+	data, err := t.content(found.node)
+	return slices.Clone(data), err
 }
 
 // ReadDir implements fs.ReadDirFS.
