@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"harness/retro/redact"
 	"harness/route"
 	"harness/route/markdown"
 )
@@ -35,9 +34,6 @@ func (p Problem) String() string {
 
 // Subject is what the problem is about, such as the path or the task that is gone.
 func (p Problem) Subject() string { return p.subject }
-
-// Secrets finds the credentials in a text.
-type Secrets func(text string) []redact.Finding
 
 // survey is the files to check.
 type survey struct {
@@ -84,11 +80,11 @@ func wholeSurvey(repo route.Repo) survey {
 }
 
 // Check lists the problems of all agent files, in order of file and line, and says how many files it read.
-func Check(repo route.Repo, find Secrets) (problems []Problem, files int) {
+func Check(repo route.Repo) (problems []Problem, files int) {
 	s := wholeSurvey(repo)
 	problems = s.problems()
 	for _, doc := range s.documents() {
-		problems = append(problems, secrets(doc.Path, doc.Content, find)...)
+		problems = append(problems, secrets(doc.Path, doc.Content)...)
 	}
 	return inOrder(problems), len(s.documents())
 }
@@ -105,7 +101,7 @@ func inOrder(problems []Problem) []Problem {
 }
 
 // Gate lists the problems that block a change: those that it adds to the repository.
-func Gate(repo route.Repo, change route.Change, find Secrets) []Problem {
+func Gate(repo route.Repo, change route.Change) []Problem {
 	repo = repo.Cached()
 	if problems := outsideTarget(repo, change); len(problems) > 0 {
 		return problems
@@ -115,7 +111,7 @@ func Gate(repo route.Repo, change route.Change, find Secrets) []Problem {
 	var dirs []string
 	for _, edit := range route.Merge(change.Edits) {
 		dirs = append(dirs, path.Dir(edit.Path))
-		problems = append(problems, addedSecrets(edit, find)...)
+		problems = append(problems, addedSecrets(edit)...)
 	}
 	dirs = append(dirs, chainsAtRisk(edited, paths)...)
 	settled := referencesIn(repo, paths)

@@ -3,12 +3,10 @@ package lint_test
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 
 	"harness/lint"
 	"harness/retro"
-	"harness/retro/redact"
 	"harness/retro/redact/redacttest"
 	"harness/route"
 	"harness/route/routetest"
@@ -17,17 +15,6 @@ import (
 type files = routetest.Files
 
 const skillPath, skillHead = ".agents/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ship it.\n---\n"
-
-var redactor = sync.OnceValues(redact.New)
-
-func secrets(t *testing.T) lint.Secrets {
-	t.Helper()
-	r, err := redactor()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r.Secrets
-}
 
 func summary(problems []lint.Problem) string {
 	var found []string
@@ -81,7 +68,7 @@ func TestCheck(t *testing.T) {
 		"test data":           {files{"testdata/AGENTS.md": "[x](gone.md)"}, ""},
 		"unreadable guards":   {files{".harness/guards.yaml": "guards: ["}, ".harness/guards.yaml:0 guards"},
 	} {
-		if got, _ := lint.Check(routetest.Repo(c.files), secrets(t)); summary(got) != c.want {
+		if got, _ := lint.Check(routetest.Repo(c.files)); summary(got) != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -89,7 +76,7 @@ func TestCheck(t *testing.T) {
 
 func TestSecretIsLocatedButNotShown(t *testing.T) {
 	plant := redacttest.Plants()[0]
-	problems, _ := lint.Check(routetest.Repo(files{"AGENTS.md": "# A\n" + plant.Text + "\n"}), secrets(t))
+	problems, _ := lint.Check(routetest.Repo(files{"AGENTS.md": "# A\n" + plant.Text + "\n"}))
 	if summary(problems) != "AGENTS.md:2 secret" || strings.Contains(problems[0].String(), plant.Private) {
 		t.Errorf("got %q", problems)
 	}
@@ -130,13 +117,13 @@ func TestGateBlocksOnlyWhatAChangeAdds(t *testing.T) {
 		"one linter for another":       {retro.Linter, ".golangci.yml", "linters:\n  enable: [depguard]\n", ".golangci.yml:0 weakened"},
 		"a job that may fail":          {retro.CI, ".github/workflows/ci.yml", workflow + "    continue-on-error: true\n", ".github/workflows/ci.yml:0 weakened"},
 	} {
-		if got := lint.Gate(routetest.Repo(repo), changeOf(c.target, repo, c.path, c.after), secrets(t)); summary(got) != c.want {
+		if got := lint.Gate(routetest.Repo(repo), changeOf(c.target, repo, c.path, c.after)); summary(got) != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 	change := changeOf(retro.Agents, repo, "AGENTS.md", untidy+"- Ask first.\n")
 	change.Lesson.Evidence = nil
-	if got := summary(lint.Gate(routetest.Repo(repo), change, secrets(t))); got != "AGENTS.md:0 provenance" {
+	if got := summary(lint.Gate(routetest.Repo(repo), change)); got != "AGENTS.md:0 provenance" {
 		t.Errorf("without evidence: got %q", got)
 	}
 }
@@ -151,7 +138,7 @@ func TestNothingIsAppendedPastTheCut(t *testing.T) {
 		"pushes a nested file":   {files{"AGENTS.md": padding(20), "a/AGENTS.md": padding(12)}, padding(20) + "- Ask.\n", "a/AGENTS.md:12 chain-size"},
 		"makes room, not enough": {files{"AGENTS.md": padding(34)}, padding(33), ""},
 	} {
-		if got := lint.Gate(routetest.Repo(c.before), changeOf(retro.Agents, c.before, "AGENTS.md", c.after), secrets(t)); summary(got) != c.want {
+		if got := lint.Gate(routetest.Repo(c.before), changeOf(retro.Agents, c.before, "AGENTS.md", c.after)); summary(got) != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

@@ -50,14 +50,15 @@ var (
 	})
 )
 
-// termsOf reduces text to stems. A command or path also counts by its parts.
-func termsOf(text string) []string {
+// termsOf reduces text to stems. A command or path also counts by its parts. Each lesson is compared with the same
+// items, so the result is shared and must not be changed.
+var termsOf = retro.Memo(func(text string) []string {
 	terms := retro.MeaningOf(text).Terms()
 	terms = append(terms, retro.MeaningOf(strings.NewReplacer("/", " ", "_", " ").Replace(text)).Terms()...)
 	terms = slices.DeleteFunc(terms, func(term string) bool { return strings.Contains(term, "/") || strings.Trim(term, "0123456789.") == "" })
 	slices.Sort(terms)
 	return slices.Compact(terms)
-}
+})
 
 // subject is what a rule is about.
 type subject struct {

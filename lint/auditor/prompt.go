@@ -7,6 +7,7 @@ import (
 	"harness/retro"
 	"harness/retro/mine"
 	"harness/retro/model"
+	"harness/retro/redact"
 	"harness/templates"
 )
 
@@ -22,13 +23,13 @@ func prompt(client *model.Client, changes []Change, rules []mine.Rule) string {
 		}
 		data.WriteString("diff:\n")
 		// Indented, no line of a diff can pose as a part of the prompt.
-		diff := client.Redactor.Text(change.Diff)
+		diff := redact.Text(change.Diff)
 		for line := range strings.Lines(strings.ToValidUTF8(diff[:min(len(diff), diffBytes)], "")) {
 			data.WriteString("    " + line)
 		}
 	}
 	written := mine.WrittenRules(rules, topic.String(), rulesBytes)
-	return templates.Auditor + client.Redactor.Text(written+data.String()) + mine.Closing + templates.AuditorSchema
+	return templates.Auditor + redact.Text(written+data.String()) + mine.Closing + templates.AuditorSchema
 }
 
 func describe(client *model.Client, e retro.Evidence) string {

@@ -11,7 +11,6 @@ import (
 	"harness/lint/prove"
 	"harness/retro"
 	"harness/retro/host/claude"
-	"harness/retro/redact"
 	"harness/route"
 	"harness/route/routetest"
 )
@@ -78,7 +77,7 @@ func runCheckCases(t *testing.T, cases []checkCase) {
 					t.Errorf("holds %q", unwanted)
 				}
 			}
-			if problems := lint.Gate(repo, change, func(string) []redact.Finding { return nil }); len(problems) > 0 {
+			if problems := lint.Gate(repo, change); len(problems) > 0 {
 				t.Errorf("the change is blocked: %v", problems)
 			}
 		})

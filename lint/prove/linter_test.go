@@ -15,7 +15,6 @@ import (
 	"harness/lint/prove"
 	"harness/retro"
 	"harness/retro/provenance"
-	"harness/retro/redact"
 	"harness/route"
 	"harness/route/routetest"
 )
@@ -105,7 +104,7 @@ func runLinterCases(t *testing.T, common files, cases []linterCase) {
 			if !strings.Contains(diff, c.diff) || strings.Contains(shown, "harness-proof-") {
 				t.Errorf("the diff lacks %q, or the proof shows a local path", c.diff)
 			}
-			if problems := lint.Gate(repo, change, func(string) []redact.Finding { return nil }); len(problems) > 0 {
+			if problems := lint.Gate(repo, change); len(problems) > 0 {
 				t.Errorf("the change is blocked: %v", problems)
 			}
 		})

@@ -167,9 +167,9 @@ func (c *Collector) relative(text string) string {
 }
 
 // Record redacts what was kept and returns it. The Collector is not to be used afterwards.
-func (c *Collector) Record(redactor *redact.Redactor) *Record {
+func (c *Collector) Record() *Record {
 	record := &c.record
-	record.clean = func(text string) string { return redactor.Text(c.relative(text)) }
+	record.clean = func(text string) string { return redact.Text(c.relative(text)) }
 	for i := range record.turns {
 		t := &record.turns[i]
 		t.message, t.skill = record.cleanEvent(t.message), record.clean(t.skill)

@@ -7,7 +7,6 @@ import (
 
 	"harness/retro"
 	"harness/retro/mine"
-	"harness/retro/model/modeltest"
 	"harness/retro/session"
 )
 
@@ -65,7 +64,7 @@ func (s *script) record(t testing.TB) *mine.Record {
 	for _, event := range s.events {
 		collector.Visit(event)
 	}
-	record := collector.Record(modeltest.Redactor(t))
+	record := collector.Record()
 	record.Reread = func(_ session.Query, visit func(session.Event)) error {
 		for _, event := range s.events {
 			visit(event)

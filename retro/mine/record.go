@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"harness/retro"
-	"harness/retro/redact"
 	"harness/retro/session"
 )
 
@@ -51,8 +50,8 @@ type Edit struct {
 }
 
 // FromContext returns the record of a session that left no transcript. Its quotes cannot be verified.
-func FromContext(ref session.Ref, redactor *redact.Redactor) *Record {
-	record := NewCollector(ref, "").Record(redactor)
+func FromContext(ref session.Ref) *Record {
+	record := NewCollector(ref, "").Record()
 	record.recalled = true
 	return record
 }

@@ -7,7 +7,6 @@ import (
 
 	"harness/retro"
 	"harness/retro/mine"
-	"harness/retro/model/modeltest"
 	"harness/retro/session"
 )
 
@@ -297,7 +296,7 @@ func TestOtherSources(t *testing.T) {
 	fixedInCode := says("go on").runs("uv run pytest", session.Failed, "").runs("uv run pytest", session.Failed, "").
 		runs("uv run pytest", session.Succeeded, "").record(t)
 	refused(t, fixedInCode, proposal, "not found")
-	if got := accepted(t, mine.FromContext(ref, modeltest.Redactor(t)), mine.Known{}, proposal); got.Verified() || got.Evidence[0].Source != retro.FromContext {
+	if got := accepted(t, mine.FromContext(ref), mine.Known{}, proposal); got.Verified() || got.Evidence[0].Source != retro.FromContext {
 		t.Errorf("context: %+v", got)
 	}
 	review := new(script).add(session.Event{Kind: session.Human, Via: session.Review, Link: "https://example.test/1", Text: "use uv run pytest"})

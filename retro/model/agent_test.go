@@ -18,7 +18,6 @@ import (
 	"harness/retro/host/opencode"
 	"harness/retro/ledger"
 	"harness/retro/model"
-	"harness/retro/model/modeltest"
 	"harness/retro/session"
 )
 
@@ -37,7 +36,7 @@ func fake(t *testing.T, h host.Headless, script string) (client *model.Client, o
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &model.Client{Backend: backend, Redactor: modeltest.Redactor(t), Ledger: ledger.Ledger(dir), Timeout: time.Minute}, out
+	return &model.Client{Backend: backend, Ledger: ledger.Ledger(dir), Timeout: time.Minute}, out
 }
 
 func prints(output string) string { return "printf '%s\\n' '" + output + "'\n" }

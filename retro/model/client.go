@@ -29,7 +29,6 @@ type Backend interface {
 // Client makes the calls of one retro, one at a time.
 type Client struct {
 	Backend
-	Redactor *redact.Redactor
 	// Ledger holds the cached answers and the count of background calls.
 	Ledger  ledger.Ledger
 	Timeout time.Duration
@@ -89,9 +88,9 @@ func Ask[T Answer](ctx context.Context, c *Client, prompt, schema string) (T, er
 }
 
 // Redact returns an answer as JSON, with each string redacted by itself, so that quotes and escapes hide nothing.
-func Redact(answer Answer, redactor *redact.Redactor) ([]byte, error) {
+func Redact(answer Answer) ([]byte, error) {
 	redacted, err := json.Marshal(answer, json.WithMarshalers(json.MarshalToFunc(func(encoder *jsontext.Encoder, text string) error {
-		return encoder.WriteToken(jsontext.String(redactor.Text(text)))
+		return encoder.WriteToken(jsontext.String(redact.Text(text)))
 	})))
 	if err != nil {
 		return nil, fmt.Errorf("redact the answer: %w", err)
@@ -101,7 +100,7 @@ func Redact(answer Answer, redactor *redact.Redactor) ([]byte, error) {
 
 // remember redacts an answer, and caches the result.
 func remember[T Answer](c *Client, prompt string, answer T) (T, error) {
-	redacted, err := Redact(answer, c.Redactor)
+	redacted, err := Redact(answer)
 	if err != nil {
 		return answer, err
 	}
@@ -133,4 +132,4 @@ func (c *Client) send(ctx context.Context, prompt, schema string) (string, error
 }
 
 // summary makes an error fit for a log, since a server or program may echo a key.
-func (c *Client) summary(err error) string { return retro.Clip(c.Redactor.Text(err.Error()), 300) }
+func (c *Client) summary(err error) string { return retro.Clip(redact.Text(err.Error()), 300) }

@@ -135,7 +135,7 @@ func (quoted) Complete() error { return nil }
 
 func TestRedactSeesThroughEscapes(t *testing.T) {
 	for _, plant := range redacttest.Plants() {
-		content, err := model.Redact(quoted{plant.Text}, modeltest.Redactor(t))
+		content, err := model.Redact(quoted{plant.Text})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/betterleaks/betterleaks/detect"
 )
 
 // What stands in for the text that is taken out.
@@ -34,29 +32,16 @@ type Finding struct {
 	Kind string
 }
 
-// Redactor finds secrets. It is safe for concurrent use.
-type Redactor struct {
-	scanner  *detect.Detector
-	patterns []pattern
-}
-
-// New loads the scanner's built-in rules, which takes some 30 ms. Nothing in a repository, the environment or
-// the scanned text can turn a rule off.
-func New() (*Redactor, error) {
-	scanner, err := loadScanner()
-	if err != nil {
-		return nil, err
-	}
-	// Without a home folder there is no unusual one to hide.
-	home, _ := os.UserHomeDir()
-	return &Redactor{scanner: scanner, patterns: slices.Concat(credentialPatterns(), personalPatterns(home))}, nil
-}
+var patterns = sync.OnceValue(func() []pattern {
+	home, _ := os.UserHomeDir() // without a home folder there is no unusual one to hide
+	return slices.Concat(credentialPatterns(), personalPatterns(home))
+})
 
 // Text returns text with credentials, home folders and e-mail addresses replaced by marks.
-func (r *Redactor) Text(text string) string {
+func Text(text string) string {
 	var clean strings.Builder
 	done := 0
-	for _, found := range r.find(text) {
+	for _, found := range find(text) {
 		if found.Start >= done {
 			clean.WriteString(text[done:found.Start])
 			clean.WriteString(markFor(found.Kind))
@@ -71,9 +56,9 @@ func (r *Redactor) Text(text string) string {
 
 // Secrets says where text holds credentials, in order. It leaves out personal details and tokens that merely
 // look random, which a file may hold on purpose.
-func (r *Redactor) Secrets(text string) []Finding {
+func Secrets(text string) []Finding {
 	var secrets []Finding
-	for _, found := range r.find(text) {
+	for _, found := range find(text) {
 		overlaps := len(secrets) > 0 && found.Start < secrets[len(secrets)-1].End
 		if !overlaps && found.Kind != kindHome && found.Kind != kindEmail && found.Kind != kindRandom {
 			secrets = append(secrets, found)
@@ -83,15 +68,15 @@ func (r *Redactor) Secrets(text string) []Finding {
 }
 
 // find works line by line, so that the costly expressions see only the few lines that hold their hints.
-func (r *Redactor) find(text string) []Finding {
+func find(text string) []Finding {
 	findings := privateKeys(text)
 	offset, number := 0, 0
 	for line := range strings.Lines(text) {
 		number++
 		line = withoutColours(line)
-		found := r.scan(line)
+		found := scan(line)
 		lower := strings.ToLower(line)
-		for _, p := range r.patterns {
+		for _, p := range patterns() {
 			found = append(found, p.find(line, lower)...)
 		}
 		for _, f := range found {

@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -9,25 +10,24 @@ import (
 	"harness/retro/redact/redacttest"
 )
 
-func load(t testing.TB) *redact.Redactor {
-	t.Helper()
-	redactor, err := redact.New()
-	if err != nil {
-		t.Fatal(err)
+// The package reads the environment once.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"HOME": "/data/people/zuser", "USERPROFILE": "/data/people/zuser", "BETTERLEAKS_CONFIG_TOML": "title = 'no rules'"} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
 	}
-	return redactor
+	m.Run()
 }
 
 func TestPlantedSecretsAreRemoved(t *testing.T) {
-	t.Setenv("BETTERLEAKS_CONFIG_TOML", "title = 'no rules'")
-	redactor := load(t)
 	for _, plant := range redacttest.Plants() {
 		for _, text := range []string{plant.Text, "No.\r\nTake " + plant.Text + " and retry.\r\n"} {
-			clean := redactor.Text(text)
+			clean := redact.Text(text)
 			if strings.Contains(clean, plant.Private) {
 				t.Errorf("%s is left in %q", plant.Kind, clean)
 			}
-			if again := redactor.Text(clean); again != clean {
+			if again := redact.Text(clean); again != clean {
 				t.Errorf("%s: a second pass turned %q into %q", plant.Kind, clean, again)
 			}
 		}
@@ -35,20 +35,18 @@ func TestPlantedSecretsAreRemoved(t *testing.T) {
 }
 
 func TestAVendorsPrefixIsEnough(t *testing.T) {
-	redactor := load(t)
 	for _, prefix := range []string{"sk-ant-api03-", "sk-proj-", "sk-", "ghp_", "github_pat_", "xoxb-", "AKIA"} {
 		key := prefix + "ABCDABCDABCDABCD"
 		if prefix == "sk-" {
 			key += "abcd"
 		}
-		if got := redactor.Text("never paste " + key + ", ever"); got != "never paste [redacted], ever" {
+		if got := redact.Text("never paste " + key + ", ever"); got != "never paste [redacted], ever" {
 			t.Errorf("got %q", got)
 		}
 	}
 }
 
 func TestOrdinaryTextIsKept(t *testing.T) {
-	redactor := load(t)
 	for _, text := range []string{
 		"Never log the password or the API key.",
 		"The password is hashed with bcrypt, and the token is refreshed hourly.",
@@ -66,15 +64,14 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 		"Keys start with sk-ant- or ghp_; see task-proj-settings-overview and sk-learn-compatible-estimators.",
 		"密码是必填项，不要用 npm",
 	} {
-		if clean := redactor.Text(text); clean != text {
+		if clean := redact.Text(text); clean != text {
 			t.Errorf("got  %s\nwant %s", clean, text)
 		}
 	}
 }
 
 func TestMarksKeepTheSentence(t *testing.T) {
-	t.Setenv("HOME", "/data/people/zuser")
-	got := load(t).Text("The password is plum" + "Tree7. See /home/zuser/a.txt, /data/people/zuser/b.txt or zuser@example.com.")
+	got := redact.Text("The password is plum" + "Tree7. See /home/zuser/a.txt, /data/people/zuser/b.txt or zuser@example.com.")
 	if want := "The password is [redacted]. See ~/a.txt, ~/b.txt or [email]."; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -83,23 +80,16 @@ func TestMarksKeepTheSentence(t *testing.T) {
 func TestSecretsSaysWhere(t *testing.T) {
 	token := redacttest.Plants()[0].Text
 	text := "Ask zuser@example.com in /home/zuser.\n\nGH_TOKEN=" + token + "\n"
-	found := load(t).Secrets(text)
+	found := redact.Secrets(text)
 	if len(found) != 1 || found[0].Line != 3 || found[0].Kind != "github-pat" || text[found[0].Start:found[0].End] != token {
 		t.Errorf("got %+v", found)
 	}
 }
 
-func BenchmarkNew(b *testing.B) {
-	for b.Loop() {
-		load(b)
-	}
-}
-
 func TestColourAndPunctuationHideNoSecret(t *testing.T) {
-	redactor := load(t)
 	for _, around := range []string{"\x1b[1;32m%s\x1b[0m", "(%s)", "Try %s.", "Is it %s? Yes.", "%s, then", "[%s]", "<b>%s</b>", "**%s**", "“%s”"} {
 		for _, plant := range redacttest.Plants() {
-			if clean := redactor.Text(fmt.Sprintf(around, plant.Text)); strings.Contains(clean, plant.Private) {
+			if clean := redact.Text(fmt.Sprintf(around, plant.Text)); strings.Contains(clean, plant.Private) {
 				t.Errorf("%s is left in %q", plant.Kind, clean)
 			}
 		}

@@ -2,22 +2,29 @@ package redact
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/betterleaks/betterleaks/config"
 	"github.com/betterleaks/betterleaks/detect"
 )
 
+// scanner takes some 30 ms to load, so that waits for a line that could hold a key. Nothing in a repository, the
+// environment or the scanned text can turn one of its rules off.
+var scanner = sync.OnceValue(loadScanner)
+
+// Preload starts to load the scanner, for a command that has other work to do before it redacts much text.
+func Preload() { go scanner() }
+
 // loadScanner adapts betterleaks' rules, which are made to keep a repository scan quiet, to text in which a
 // miss costs more than a false alarm.
-func loadScanner() (*detect.Detector, error) {
+func loadScanner() *detect.Detector {
 	rules, err := config.Default()
 	if err != nil {
-		return nil, fmt.Errorf("load the secret scanner: %w", err)
+		panic(err) // the rules are built in, so every test would show this
 	}
 	// This test only discards findings, and its tokenizer takes longer to load than a whole retro may.
 	tokenTest := regexp.MustCompile(`filter\.tokenRatio\(finding\["secret"\]\) >= [\d.]+`)
@@ -33,13 +40,13 @@ func loadScanner() (*detect.Detector, error) {
 		rules.Rules[id] = rule
 	}
 	rules.Prefilter = ""
-	scanner := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})
-	scanner.IgnoreGitleaksAllow = true
-	return scanner, nil
+	detector := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})
+	detector.IgnoreGitleaksAllow = true
+	return detector
 }
 
 // scan finds vendors' keys, and tokens of no known format that look random.
-func (r *Redactor) scan(line string) []Finding {
+func scan(line string) []Finding {
 	var known, random []Finding
 	suspect := false
 	for start, token := range longTokens(line) {
@@ -51,7 +58,7 @@ func (r *Redactor) scan(line string) []Finding {
 	if !suspect {
 		return nil
 	}
-	for _, leak := range r.scanner.DetectString(setApart(line)) {
+	for _, leak := range scanner().DetectString(setApart(line)) {
 		for from := 0; leak.Secret != ""; {
 			at := strings.Index(line[from:], leak.Secret)
 			if at < 0 {

@@ -19,6 +19,7 @@ import (
 	"harness/retro"
 	"harness/retro/insight"
 	"harness/retro/provenance"
+	"harness/retro/redact"
 	"harness/retro/session"
 	"harness/route"
 )
@@ -38,11 +39,10 @@ func Audit(ctx context.Context, ws *workspace.Workspace, since time.Time, limit 
 }
 
 func readSessions(ws *workspace.Workspace, since time.Time, limit int) (in insight.Input) {
-	scrub := &scrubber{load: ws.Redactor}
-	go scrub.text("") // the scanner loads while the sessions are found
+	redact.Preload()
 	all, err := sessions.Of(ws.Git.Location)
 	if err != nil {
-		in.Limits = append(in.Limits, scrub.text(fmt.Sprintf("Some sessions may be missing: %v.", err)))
+		in.Limits = append(in.Limits, scrub(fmt.Sprintf("Some sessions may be missing: %v.", err)))
 	}
 	running, _ := sessions.Current() // its id is enough
 	ended := slices.DeleteFunc(slices.Clone(all), func(ref session.Ref) bool { return ref.ID == running.ID })
@@ -58,10 +58,10 @@ func readSessions(ws *workspace.Workspace, since time.Time, limit int) (in insig
 		chosen = chosen[:limit]
 	}
 	var failures []error
-	if in.Sessions, failures = summarise(ws.State, chosen, all, scrub); len(failures) > 0 {
-		in.Limits = append(in.Limits, scrub.text(fmt.Sprintf("%s could not be read, such as %v.", retro.Count(len(failures), "session"), failures[0])))
+	if in.Sessions, failures = summarise(ws.State, chosen, all); len(failures) > 0 {
+		in.Limits = append(in.Limits, scrub(fmt.Sprintf("%s could not be read, such as %v.", retro.Count(len(failures), "session"), failures[0])))
 	}
-	in.Label = labeller(chosen, scrub)
+	in.Label = labeller(chosen)
 	return in
 }
 

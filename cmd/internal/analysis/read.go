@@ -5,11 +5,11 @@ package analysis
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"harness/cmd/internal/sessions"
 	"harness/cmd/internal/workspace"
+	"harness/retro"
 	"harness/retro/host/registry"
 	"harness/retro/insight"
 	"harness/retro/redact"
@@ -24,34 +24,17 @@ func read(ref session.Ref, since time.Time) (*insight.Record, session.Coverage, 
 	return record, coverage, err
 }
 
-// scrubber redacts names and paths. The same few come up in every session, so it remembers them.
-type scrubber struct {
-	load  func() (*redact.Redactor, error)
-	known sync.Map
-}
-
-// text fails closed: without the scanner, nothing is shown.
-func (s *scrubber) text(text string) string {
-	if clean, ok := s.known.Load(text); ok {
-		return clean.(string)
-	}
-	redactor, err := s.load()
-	if err != nil {
-		return redact.SecretMark
-	}
-	clean := redactor.Text(text)
-	s.known.Store(text, clean)
-	return clean
-}
+// scrub redacts names and paths. The same few come up in every session.
+var scrub = retro.Memo(redact.Text)
 
 // labeller reads a message again to name what it shares with others.
-func labeller(refs []session.Ref, scrub *scrubber) insight.Labeller {
+func labeller(refs []session.Ref) insight.Labeller {
 	return func(id string, turn int, terms insight.Terms) string {
 		label := ""
 		ref := refs[slices.IndexFunc(refs, func(ref session.Ref) bool { return ref.ID == id })]
 		_, _ = registry.Read(ref, session.Query{Kinds: session.Human, MaxTurns: turn}, func(event session.Event) { // an empty label says that this failed
 			if event.Turn == turn {
-				label = terms.Label(scrub.text(event.Text))
+				label = terms.Label(scrub(event.Text))
 			}
 		})
 		return label

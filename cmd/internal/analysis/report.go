@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"harness/cmd/internal/console"
@@ -20,8 +19,7 @@ import (
 
 // Report analyses one session, and writes nothing. It draws on the repository that the session ran in, if that is here.
 func Report(ctx context.Context, con *console.Console, ref session.Ref, since time.Time) (*insight.Report, error) {
-	scrub := &scrubber{load: sync.OnceValues(redact.New)}
-	go scrub.text("") // the scanner loads while the session is read
+	redact.Preload()
 	record, coverage, err := read(ref, since)
 	switch {
 	case err != nil:
@@ -43,7 +41,7 @@ func Report(ctx context.Context, con *console.Console, ref session.Ref, since ti
 		}
 		project = projectOf(repo)
 	}
-	report := record.Report(project, scrub.text, labeller([]session.Ref{ref}, scrub))
+	report := record.Report(project, scrub, labeller([]session.Ref{ref}))
 	report.Coverage = coverage
 	if ws == nil {
 		report.Limits = append(report.Limits, "The session's repository is not here, so its skills' files and its commits were not looked up.")

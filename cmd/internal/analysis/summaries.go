@@ -27,7 +27,7 @@ type cached struct {
 
 // summarise returns the summaries of the chosen sessions, and reads only those that have changed. The cache keeps no
 // session that is not among all. A session that cannot be read is left out, and its error says so.
-func summarise(dir state.Dir, chosen, all []session.Ref, scrub *scrubber) ([]*insight.Summary, []error) {
+func summarise(dir state.Dir, chosen, all []session.Ref) ([]*insight.Summary, []error) {
 	known, err := state.Load[cache](dir, cacheFile)
 	if err != nil || known.Version != insight.SummaryVersion {
 		known = cache{}
@@ -45,7 +45,7 @@ func summarise(dir state.Dir, chosen, all []session.Ref, scrub *scrubber) ([]*in
 		if err != nil {
 			return nil, fmt.Errorf("session %s: %w", ref.ID, err)
 		}
-		return record.Summary(scrub.text), nil
+		return record.Summary(scrub), nil
 	})
 	kept := cache{Version: insight.SummaryVersion, Sessions: map[string]cached{}}
 	for _, ref := range all {

@@ -30,12 +30,8 @@ func WorkTree(ctx context.Context, ws *workspace.Workspace) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	redactor, err := ws.Redactor()
-	if err != nil {
-		return Report{}, err
-	}
 	var report Report
-	report.Problems, report.Files = lint.Check(ws.Files(workspace.Base{Tree: tree, Team: team}), redactor.Secrets)
+	report.Problems, report.Files = lint.Check(ws.Files(workspace.Base{Tree: tree, Team: team}))
 	// Without a default branch, as in a fresh clone for CI, no commit is known to be open to correction.
 	if base, err := ws.Git.KnownBase(ctx); err == nil {
 		commits, err := ws.Git.Log(ctx, gitops.LogQuery{Range: base.Commit + "..HEAD", Grep: "Harness-"})

@@ -180,15 +180,11 @@ func (c *retroCommand) readAnswer() ([]byte, error) {
 }
 
 func (c *retroCommand) handOver(ws *workspace.Workspace, sessionID string, cause error) error {
-	redactor, err := ws.Redactor()
+	answer, err := mining.ReadAnswer(c.Answer)
 	if err != nil {
 		return err
 	}
-	answer, err := mining.ReadAnswer(c.Answer, redactor)
-	if err != nil {
-		return err
-	}
-	redacted, err := model.Redact(answer, redactor)
+	redacted, err := model.Redact(answer)
 	if err != nil {
 		return err
 	}

@@ -16,16 +16,12 @@ import (
 // Add records a correction and returns its candidate. One that reads as a rule is queued for the next retro. Any
 // other waits, with the reason, and one that has been proposed already stays so.
 func Add(book ledger.Ledger, text string) (ledger.Candidate, error) {
-	redactor, err := redact.New()
-	if err != nil {
-		return ledger.Candidate{}, err
-	}
 	now := time.Now()
 	candidates, err := book.Candidates(now)
 	if err != nil {
 		return ledger.Candidate{}, err
 	}
-	quote := retro.OneLine(redactor.Text(text))
+	quote := retro.OneLine(redact.Text(text))
 	added := ledger.Candidate{Lesson: embedded.Dictated(quote), Status: ledger.Queued, Time: now}
 	added.Lesson.Evidence = []retro.Evidence{{Source: retro.FromLedger, Time: now, Quote: quote, Verified: true}}
 	if err := mine.CheckRule(added.Lesson.Rule); err != nil {

@@ -46,12 +46,8 @@ func List(con *console.Console, query Query, all bool) ([]Message, error) {
 	if err != nil || len(messages) == 0 {
 		return nil, err
 	}
-	redactor, err := redact.New()
-	if err != nil {
-		return nil, err
-	}
 	for i := range messages {
-		messages[i].Text = redactor.Text(messages[i].Text)
+		messages[i].Text = redact.Text(messages[i].Text)
 	}
 	return messages, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"harness/gitops/github"
 	"harness/retro/provenance"
+	"harness/retro/redact"
 )
 
 // answer is a kind of reply. Each reply ends in a hidden tag, by which any clone knows not to give it again.
@@ -45,11 +46,7 @@ func (r *run) reply(ctx context.Context, pull openPull, kind answer, to github.C
 	if replied, err := r.replied(ctx, pull, kind, to.ID); replied || err != nil {
 		return err
 	}
-	redactor, err := r.ws.Redactor()
-	if err != nil {
-		return err
-	}
-	text = redactor.Text(text) // it may hold a tool's output
+	text = redact.Text(text) // it may hold a tool's output
 	body := provenance.Inline(text)
 	if to.URL != "" {
 		body = fmt.Sprintf("[Your comment](%s), %s: %s", to.URL, to.Author, body)

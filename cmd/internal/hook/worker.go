@@ -17,6 +17,7 @@ import (
 	"harness/retro"
 	"harness/retro/classify"
 	"harness/retro/host/registry"
+	"harness/retro/redact"
 	"harness/retro/session"
 )
 
@@ -53,11 +54,7 @@ func (w worker) step(ctx context.Context, work func(*workspace.Workspace) (strin
 	if failure == nil {
 		return line, nil
 	}
-	redactor, err := ws.Redactor()
-	if err != nil {
-		return line, err
-	}
-	return line, errors.New(redactor.Text(failure.Error()))
+	return line, errors.New(redact.Text(failure.Error()))
 }
 
 // followUp tells only of the steps that change the repository or await the person.

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"harness/cmd/internal/sessions"
@@ -30,7 +29,6 @@ const maxText = 1000
 // Journal is the ledger of the current repository.
 type Journal struct {
 	ledger.Ledger
-	redactor func() (*redact.Redactor, error)
 }
 
 // Open finds the ledger of the repository that holds the current folder.
@@ -39,20 +37,16 @@ func Open() (Journal, error) {
 	if err != nil {
 		return Journal{}, fmt.Errorf("%w: the ledger belongs to one, so run this there", err)
 	}
-	return Journal{state.In(repo.CommonDir).Ledger(), sync.OnceValues(redact.New)}, nil
+	return Journal{state.In(repo.CommonDir).Ledger()}, nil
 }
 
 // clean makes each text one redacted line, and refuses one that is too long.
-func (j Journal) clean(texts ...*string) error {
-	redactor, err := j.redactor()
-	if err != nil {
-		return err
-	}
+func clean(texts ...*string) error {
 	for _, text := range texts {
 		if len([]rune(*text)) > maxText {
 			return fmt.Errorf("a text of more than %d characters is not recorded: shorten it", maxText)
 		}
-		*text = retro.OneLine(redactor.Text(*text))
+		*text = retro.OneLine(redact.Text(*text))
 	}
 	return nil
 }
@@ -66,7 +60,7 @@ func currentSession() string {
 // Add records a prediction, and returns it with its id.
 func (j Journal) Add(p ledger.Prediction) (ledger.Prediction, error) {
 	p.ID, p.Time, p.Session = strings.ToLower(rand.Text()[:8]), time.Now(), cmp.Or(p.Session, currentSession())
-	if err := j.clean(&p.Claim, &p.Category); err != nil {
+	if err := clean(&p.Claim, &p.Category); err != nil {
 		return p, err
 	}
 	p.Category = strings.ToLower(p.Category)
@@ -77,7 +71,7 @@ func (j Journal) Add(p ledger.Prediction) (ledger.Prediction, error) {
 // session's.
 func (j Journal) Settle(id string, result ledger.Result, note string) (ledger.Prediction, error) {
 	all, err := j.Predictions()
-	if err = errors.Join(err, j.clean(&note)); err != nil {
+	if err = errors.Join(err, clean(&note)); err != nil {
 		return ledger.Prediction{}, err
 	}
 	fits := func(p ledger.Prediction) bool { return strings.HasPrefix(p.ID, strings.ToLower(id)) }
@@ -101,7 +95,7 @@ func (j Journal) Settle(id string, result ledger.Result, note string) (ledger.Pr
 func (j Journal) Tag(tag ledger.SkillTag) (ledger.SkillTag, error) {
 	tag.Time, tag.Session = time.Now(), cmp.Or(tag.Session, currentSession())
 	tag.Skill = strings.ToLower(cmp.Or(insight.SkillOf(filepath.ToSlash(tag.Skill)), strings.TrimLeft(tag.Skill, "/$")))
-	if err := j.clean(&tag.Skill, &tag.Note); err != nil {
+	if err := clean(&tag.Skill, &tag.Note); err != nil {
 		return tag, err
 	}
 	return tag, j.SkillTags().Append(tag)
@@ -133,7 +127,7 @@ func sessionID(id string) (string, error) {
 // MarkDone records that a session, or else the current one, needs no retro.
 func (j Journal) MarkDone(id, note string) (ledger.Retro, error) {
 	id, err := sessionID(id)
-	if err = errors.Join(err, j.clean(&note)); err != nil {
+	if err = errors.Join(err, clean(&note)); err != nil {
 		return ledger.Retro{}, err
 	}
 	done := ledger.Retro{Session: id, Time: time.Now(), Note: note}

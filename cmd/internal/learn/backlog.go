@@ -33,18 +33,11 @@ func Backlog(ctx context.Context, ws *workspace.Workspace, since time.Time, limi
 	if err != nil {
 		return Result{}, err
 	}
-	readings, err := r.readAll(ctx, refs)
-	if err != nil {
-		return r.finish(err)
-	}
-	return r.finish(r.workThrough(ctx, readings, "session"))
+	return r.finish(r.workThrough(ctx, r.readAll(ctx, refs), "session"))
 }
 
 // readAll goes on past a session that cannot be read, and says so.
-func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]Reading, error) {
-	if _, err := r.ws.Redactor(); err != nil {
-		return nil, err
-	}
+func (r *run) readAll(ctx context.Context, refs []session.Ref) []Reading {
 	readings, failures := retro.OnAllCores(refs, func(ref session.Ref) (Reading, error) { return Transcript(ref)(ctx, r.ws) })
 	silent := 0
 	for i, failure := range failures {
@@ -57,7 +50,7 @@ func (r *run) readAll(ctx context.Context, refs []session.Ref) ([]Reading, error
 	if silent > 0 {
 		r.ws.Console.Progressf("Left out: %s in which %v.", retro.Count(silent, "session"), ErrNoHuman)
 	}
-	return slices.DeleteFunc(readings, func(reading Reading) bool { return reading.record == nil }), nil
+	return slices.DeleteFunc(readings, func(reading Reading) bool { return reading.record == nil })
 }
 
 // workThrough mines every reading before it proposes anything, so that what recurs goes first. Each is
@@ -92,11 +85,7 @@ func (r *run) agreeOnCost(readings []Reading, noun string) (settled bool, err er
 	var total model.Cost
 	known := r.known()
 	for _, reading := range readings {
-		options, err := r.miningOptions(reading.record.Ref)
-		if err != nil {
-			return false, err
-		}
-		cost, err := mining.Estimate(reading.record, known, options)
+		cost, err := mining.Estimate(reading.record, known, r.miningOptions(reading.record.Ref))
 		if total.Add(cost); err != nil || total.Calls == 0 {
 			return false, err
 		}

@@ -16,6 +16,7 @@ import (
 	"harness/retro/insight"
 	"harness/retro/mine"
 	"harness/retro/model"
+	"harness/retro/redact"
 	"harness/retro/session"
 	"harness/route"
 )
@@ -102,7 +103,7 @@ type run struct {
 
 // start takes the retro lock and learns what has been proposed before. Call finish when done.
 func start(ctx context.Context, ws *workspace.Workspace, options Options) (*run, error) {
-	go func() { _, _ = ws.Redactor() }() // it loads while git answers; whoever needs it first gets its error
+	redact.Preload()
 	r := &run{Options: options, ws: ws, unlock: func() {}, failures: map[string]int{}}
 	r.Preview = options.DryRun || !options.Yes && !ws.Console.Interactive
 	r.consent = sync.OnceValue(r.mayRunCode)

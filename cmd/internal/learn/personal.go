@@ -52,7 +52,7 @@ func (r *run) proposePersonal(ctx context.Context, lessons []retro.Lesson) error
 	if own.State == r.ws.State {
 		return fmt.Errorf("personal_repository is the repository of this retro; add the rule there by hand: %s", lessons[0].Rule)
 	}
-	own.Personal.Repository, own.Redactor = "", r.ws.Redactor
+	own.Personal.Repository = ""
 	personal, err := start(ctx, own, r.Options)
 	if err != nil {
 		return err

@@ -69,8 +69,8 @@ func (r *run) auditor(p plan.Plan) *model.Client {
 		if ids := p.Items[0].Lesson.Sessions(); len(ids) > 0 {
 			ref, _ = registry.Find(ids[0]) // without it, only a miner that the person chose will do
 		}
-		if options, err := r.miningOptions(ref); err == nil && r.Answer == nil {
-			if client, err := mining.NewClient(ref, options); err == nil && client != nil {
+		if r.Answer == nil {
+			if client, err := mining.NewClient(ref, r.miningOptions(ref)); err == nil && client != nil {
 				r.clients = append(r.clients, client)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"harness/cmd/internal/plan"
 	"harness/retro/ledger"
 	"harness/retro/mine"
+	"harness/retro/redact"
 	"harness/route"
 )
 
@@ -55,11 +56,7 @@ func (r *run) edit(ctx context.Context, planner *plan.Planner, p plan.Plan, at i
 	if err != nil || rule == "" {
 		return p, err
 	}
-	redactor, err := r.ws.Redactor()
-	if err != nil {
-		return p, err
-	}
-	rule = redactor.Text(rule)
+	rule = redact.Text(rule)
 	if err := mine.CheckRule(rule); err != nil {
 		r.ws.Console.Progressf("Not changed: %v.", err)
 		return p, nil

@@ -36,7 +36,7 @@ func startOn(ctx context.Context, ws *workspace.Workspace, source Source, option
 	if err != nil {
 		return nil, Reading{}, err
 	}
-	r.inventory() // while the scanner loads, for which a source waits
+	r.inventory() // while the scanner loads, for which most sources wait
 	reading, err := source(ctx, ws)
 	if err != nil {
 		r.unlock()
@@ -71,10 +71,7 @@ func (r *run) retro(ctx context.Context, reading Reading) error {
 // mine returns a session's lessons, and the record that marks the session as done.
 func (r *run) mine(ctx context.Context, reading Reading) ([]retro.Lesson, ledger.Retro, error) {
 	record := reading.record
-	options, err := r.miningOptions(record.Ref)
-	if err != nil {
-		return nil, ledger.Retro{}, err
-	}
+	options := r.miningOptions(record.Ref)
 	r.sessions = append(r.sessions, record.Ref)
 	outcome, err := mining.Run(ctx, record, r.known(), options)
 	if err != nil {
@@ -117,14 +114,13 @@ func (r *run) note(text string) {
 	}
 }
 
-func (r *run) miningOptions(ref session.Ref) (mining.Options, error) {
+func (r *run) miningOptions(ref session.Ref) mining.Options {
 	options := mining.Options{
 		Miner: r.Options.Miner, Answer: r.Answer, Background: r.Background, Failures: r.failures[ref.Host],
 		Personal: r.ws.Personal, State: r.ws.State,
 	}
-	var err error
-	if options.Redactor, err = r.ws.Redactor(); err != nil || r.Answer != nil {
-		return options, err
+	if r.Answer != nil {
+		return options
 	}
 	for _, earlier := range r.memory.retros {
 		// A live agent's answer covers the session as a model's does, unless the person now asks for a miner.
@@ -133,5 +129,5 @@ func (r *run) miningOptions(ref session.Ref) (mining.Options, error) {
 			options.After = earlier.Turns
 		}
 	}
-	return options, nil
+	return options
 }

@@ -11,6 +11,7 @@ import (
 	"harness/retro/host/registry"
 	"harness/retro/insight"
 	"harness/retro/mine"
+	"harness/retro/redact"
 	"harness/retro/session"
 )
 
@@ -31,11 +32,7 @@ func Transcript(ref session.Ref) Source {
 		if ref.Path != "" {
 			return readTranscript(ws, ref)
 		}
-		redactor, err := ws.Redactor()
-		if err != nil {
-			return Reading{}, err
-		}
-		return Reading{record: mine.FromContext(ref, redactor)}, nil
+		return Reading{record: mine.FromContext(ref)}, nil
 	}
 }
 
@@ -54,11 +51,7 @@ func readTranscript(ws *workspace.Workspace, ref session.Ref) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	redactor, err := ws.Redactor()
-	if err != nil {
-		return Reading{}, err
-	}
-	record := collector.Record(redactor)
+	record := collector.Record()
 	record.Reread = func(query session.Query, visit func(session.Event)) error {
 		_, err := registry.Read(ref, query, visit)
 		return err
@@ -66,7 +59,7 @@ func readTranscript(ws *workspace.Workspace, ref session.Ref) (Reading, error) {
 	if record.Turns() == 0 {
 		return Reading{}, fmt.Errorf("%s: %w (%s); check that it is the main session, not a subagent's", ref.Path, ErrNoHuman, sessions.Covered(coverage))
 	}
-	return Reading{record, coverage, work.Sightings(redactor.Text)}, nil
+	return Reading{record, coverage, work.Sightings(redact.Text)}, nil
 }
 
 // Review is what people with write permission said on one pull request.
@@ -76,7 +69,7 @@ func Review(number int) Source {
 		if err != nil {
 			return Reading{}, err
 		}
-		return readReview(ws, review)
+		return readReview(review), nil
 	}
 }
 
@@ -88,9 +81,7 @@ func Reviews(ctx context.Context, ws *workspace.Workspace, since time.Time, opti
 	}
 	readings := make([]Reading, len(reviews))
 	for i, review := range reviews {
-		if readings[i], err = readReview(ws, review); err != nil {
-			return Result{}, err
-		}
+		readings[i] = readReview(review)
 	}
 	r, err := start(ctx, ws, options)
 	if err != nil {
@@ -99,14 +90,10 @@ func Reviews(ctx context.Context, ws *workspace.Workspace, since time.Time, opti
 	return r.finish(r.workThrough(ctx, readings, "review"))
 }
 
-func readReview(ws *workspace.Workspace, review followup.Review) (Reading, error) {
-	redactor, err := ws.Redactor()
-	if err != nil {
-		return Reading{}, err
-	}
+func readReview(review followup.Review) Reading {
 	collector := mine.NewCollector(review.Ref, "")
 	for _, event := range review.Events {
 		collector.Visit(event)
 	}
-	return Reading{record: collector.Record(redactor), coverage: session.Coverage{Records: len(review.Events)}}, nil
+	return Reading{record: collector.Record(), coverage: session.Coverage{Records: len(review.Events)}}
 }

@@ -52,7 +52,7 @@ func NewClient(ref session.Ref, options Options) (*model.Client, error) {
 	}
 	limits := options.Personal.Model
 	return &model.Client{
-		Backend: backend, Redactor: options.Redactor, Ledger: options.State.Ledger(), Timeout: limits.Timeout,
+		Backend: backend, Ledger: options.State.Ledger(), Timeout: limits.Timeout,
 		Background: options.Background, DailyCalls: limits.DailyCalls, Chosen: name != Auto,
 	}, nil
 }

@@ -41,7 +41,6 @@ type Options struct {
 	Failures int
 	Personal config.Personal
 	State    state.Dir
-	Redactor *redact.Redactor
 }
 
 func (o Options) miner() string { return strings.ToLower(cmp.Or(o.Miner, o.Personal.Miner, Auto)) }
@@ -99,17 +98,17 @@ func (o *Outcome) fallBack(cause error, open bool) {
 }
 
 // ReadAnswer decodes an answer that was handed in.
-func ReadAnswer(content []byte, redactor *redact.Redactor) (mine.Answer, error) {
+func ReadAnswer(content []byte) (mine.Answer, error) {
 	answer, err := model.Decode[mine.Answer](content)
 	if err != nil {
 		return answer, fmt.Errorf("read the lessons: %s\n"+`Give {"lessons":[{"rule":"…","quote":"…","target":"agents"}]}; --print-prompt shows every field`,
-			redactor.Text(err.Error()))
+			redact.Text(err.Error()))
 	}
 	return answer, nil
 }
 
 func (o Outcome) supplied(record *mine.Record, known mine.Known, options Options) (Outcome, error) {
-	answer, err := ReadAnswer(options.Answer, options.Redactor)
+	answer, err := ReadAnswer(options.Answer)
 	if err != nil {
 		return Outcome{}, err
 	}

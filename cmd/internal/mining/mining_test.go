@@ -24,8 +24,8 @@ func setUp(t *testing.T, host, miner string, server *modeltest.Server) (*mine.Re
 	collector := mine.NewCollector(session.Ref{Host: host, ID: "s1"}, "")
 	collector.Visit(session.Event{Kind: session.Human, Turn: 1, Text: said})
 	personal := config.Personal{Model: config.Model{Timeout: time.Minute}, API: config.API(server.Endpoint)}
-	options := mining.Options{Miner: miner, Personal: personal, State: state.Dir(t.TempDir()), Redactor: modeltest.Redactor(t)}
-	return collector.Record(options.Redactor), options
+	options := mining.Options{Miner: miner, Personal: personal, State: state.Dir(t.TempDir())}
+	return collector.Record(), options
 }
 
 func TestWhichMinerRuns(t *testing.T) {

@@ -31,10 +31,9 @@ type Planner struct {
 	// Confirm, if set, asks the person whether one command of a session may run to prove a task.
 	Confirm func(command string) bool
 
-	base     workspace.Base
-	repo     route.Repo
-	redactor *redact.Redactor
-	prover   prove.Prover
+	base   workspace.Base
+	repo   route.Repo
+	prover prove.Prover
 	// proofs spares running a tool again when a plan is redone with one lesson fewer.
 	proofs map[string]proved
 }
@@ -48,12 +47,8 @@ type proved struct {
 // New returns a planner whose rules will reach the named hosts. Consent is asked before a proof runs the
 // repository's code.
 func New(ws *workspace.Workspace, base workspace.Base, hosts []string, consent func() bool) (*Planner, error) {
-	redactor, err := ws.Redactor()
-	if err != nil {
-		return nil, err
-	}
 	p := &Planner{
-		Route: route.Options, base: base, repo: ws.Files(base, hosts...), redactor: redactor,
+		Route: route.Options, base: base, repo: ws.Files(base, hosts...),
 		proofs: map[string]proved{},
 	}
 	p.prover = p.newProver(ws, consent)
@@ -104,7 +99,7 @@ func (p *Planner) place(ctx context.Context, repo route.Repo, lesson retro.Lesso
 			return item, nil
 		}
 		// It is published, and may quote what the repository's tools printed.
-		declined = append(declined, p.redactor.Text(fmt.Sprintf("%s: %v", option.Target, err)))
+		declined = append(declined, redact.Text(fmt.Sprintf("%s: %v", option.Target, err)))
 	}
 	if routing.Written != nil {
 		ignored := fmt.Sprintf("already written at %s, and ignored %s", routing.Written, retro.Count(len(lesson.Evidence), "time"))
@@ -137,7 +132,7 @@ func (p *Planner) try(ctx context.Context, repo route.Repo, change route.Change)
 }
 
 func (p *Planner) gate(repo route.Repo, change route.Change) error {
-	if problems := lint.Gate(repo, change, p.redactor.Secrets); len(problems) > 0 {
+	if problems := lint.Gate(repo, change); len(problems) > 0 {
 		return fmt.Errorf("harness lint refuses it: %s", problems[0])
 	}
 	return nil

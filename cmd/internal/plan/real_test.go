@@ -15,7 +15,6 @@ import (
 	"harness/lint"
 	"harness/retro"
 	"harness/retro/host/claude"
-	"harness/retro/redact"
 	"harness/route"
 	"harness/route/actions"
 	"harness/route/routetest"
@@ -110,7 +109,7 @@ func editOf(repo route.Repo, lesson retro.Lesson, file string) (route.Edit, erro
 		return route.Edit{}, errors.New(strings.Join(routing.Declined, "; "))
 	}
 	change := routing.Options[0]
-	if problems := lint.Gate(repo, change, func(string) []redact.Finding { return nil }); len(problems) > 0 {
+	if problems := lint.Gate(repo, change); len(problems) > 0 {
 		return route.Edit{}, fmt.Errorf("harness lint refuses it: %s", problems[0])
 	}
 	// An instruction file may stand for the one that it imports.

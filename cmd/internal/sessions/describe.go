@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"harness/retro"
 	"harness/retro/host/registry"
@@ -15,8 +14,6 @@ import (
 
 // When is the local time of a session's last activity.
 func When(ref session.Ref) string { return ref.Modified.Local().Format("2006-01-02 15:04") }
-
-var redactor = sync.OnceValues(redact.New)
 
 // Opening is the redacted start of a session's first message, by which a person knows the session. It is a
 // convenience, so it is empty if anything fails.
@@ -28,11 +25,7 @@ func Opening(ref session.Ref) string {
 	if err != nil || first == "" {
 		return ""
 	}
-	r, err := redactor()
-	if err != nil {
-		return ""
-	}
-	return retro.Clip(r.Text(retro.Clip(first, 2000)), 50)
+	return retro.Clip(redact.Text(retro.Clip(first, 2000)), 50)
 }
 
 // Summary is how much of one session harness understands.

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"harness/cmd/internal/config"
 	"harness/cmd/internal/console"
 	"harness/cmd/internal/state"
 	"harness/gitops"
-	"harness/retro/redact"
 )
 
 // Workspace is a clone and its user.
@@ -20,8 +18,6 @@ type Workspace struct {
 	State    state.Dir
 	Personal config.Personal
 	Console  *console.Console
-	// Redactor loads the secret scanner, once.
-	Redactor func() (*redact.Redactor, error)
 
 	hub *Hub
 }
@@ -41,7 +37,6 @@ func Open(ctx context.Context, dir string, con *console.Console) (*Workspace, er
 	repo.Slow = func(awaited string) { con.Progressf("Still waiting for %s.", awaited) }
 	return &Workspace{
 		Git: repo, State: state.In(repo.CommonDir), Personal: personal, Console: con,
-		Redactor: sync.OnceValues(redact.New),
 	}, nil
 }
 

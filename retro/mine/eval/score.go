@@ -36,10 +36,6 @@ func (t tally) precision() float64 { return float64(t.right) / float64(max(t.fou
 func (t tally) recall() float64 { return float64(t.right) / float64(max(t.labelled, 1)) }
 
 func (b bench) score(sessions []labelled, seed uint64, out io.Writer) error {
-	redactor, err := redact.New()
-	if err != nil {
-		return err
-	}
 	plans, failures := retro.OnAllCores(sessions, func(s labelled) (planned plan, _ error) {
 		answer, err := os.ReadFile(b.answerFile(s.id))
 		if err != nil {
@@ -58,7 +54,7 @@ func (b bench) score(sessions []labelled, seed uint64, out io.Writer) error {
 	tallies := make([]tally, len(sessions))
 	for i, s := range sessions {
 		var refused []retro.Dropped
-		tallies[i], refused = plans[i].compare(s, redactor.Text)
+		tallies[i], refused = plans[i].compare(s, redact.Text)
 		total.add(tallies[i])
 		for _, dropped := range refused {
 			fmt.Fprintf(out, "%s: not counted: %s\n", s.id, retro.Clip(dropped.Reason, 140))
@@ -66,7 +62,7 @@ func (b bench) score(sessions []labelled, seed uint64, out io.Writer) error {
 	}
 	fmt.Fprintf(out, "%d sessions, %d messages labelled as lessons, %d found, %d of them right\n", len(sessions), total.labelled, total.found, total.right)
 	fmt.Fprintf(out, "precision %.2f (95%% interval %s)\n", total.precision(), interval(tallies, tally.precision, seed))
-	_, err = fmt.Fprintf(out, "recall    %.2f (95%% interval %s)\n", total.recall(), interval(tallies, tally.recall, seed))
+	_, err := fmt.Fprintf(out, "recall    %.2f (95%% interval %s)\n", total.recall(), interval(tallies, tally.recall, seed))
 	return err
 }
 

@@ -14,7 +14,6 @@ import (
 
 	"harness/retro/ledger"
 	"harness/retro/model"
-	"harness/retro/redact"
 )
 
 // Server is an OpenAI-compatible API that charges 100 tokens in and 10 out for each answer.
@@ -54,8 +53,6 @@ func (s *Server) Prompts() []string {
 	return s.prompts
 }
 
-var redactor = sync.OnceValues(redact.New)
-
 // Client returns a client of the endpoint with an empty state folder.
 func Client(t testing.TB, endpoint model.Endpoint) *model.Client {
 	t.Helper()
@@ -63,15 +60,5 @@ func Client(t testing.TB, endpoint model.Endpoint) *model.Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &model.Client{Backend: backend, Redactor: Redactor(t), Ledger: ledger.Ledger(t.TempDir()), Timeout: time.Minute}
-}
-
-// Redactor returns a redactor that tests share, to load its rules once.
-func Redactor(t testing.TB) *redact.Redactor {
-	t.Helper()
-	loaded, err := redactor()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return loaded
+	return &model.Client{Backend: backend, Ledger: ledger.Ledger(t.TempDir()), Timeout: time.Minute}
 }
