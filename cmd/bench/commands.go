@@ -14,7 +14,7 @@ const retro = "retro --miner embedded --local --yes"
 
 // scenario is a command to time. It starts from the state that the world was built with.
 type scenario struct {
-	words string
+	words, stdin string
 	// transcript passes the transcript as a flag, and event passes it in a hook's payload.
 	transcript bool
 	event      string
@@ -27,6 +27,7 @@ type scenario struct {
 func scenarios() []scenario {
 	return []scenario{
 		{words: retro, transcript: true},
+		{words: "retro --lessons - --local --yes", transcript: true, stdin: answer()},
 		{words: "retro --print-prompt", transcript: true},
 		{words: "report", transcript: true},
 		{words: "sessions", transcript: true},
@@ -118,7 +119,7 @@ func (b *bench) row(label string, costs ...usage) {
 
 func (w *world) time(s scenario) usage {
 	c := w.command(strings.Fields(s.words)...)
-	c.finds = s.finds
+	c.finds, c.stdin = s.finds, s.stdin
 	if s.transcript {
 		c.argv = append(c.argv, "--transcript", w.transcript)
 	}

@@ -34,6 +34,15 @@ type world struct {
 // lessons are as many as one retro proposes.
 var lessons = []string{"Always run the linter before committing.", "Never log customer addresses.", "Never commit generated protobuf files."}
 
+// answer is the lessons as a model would give them.
+func answer() string {
+	var proposals []string
+	for _, lesson := range lessons {
+		proposals = append(proposals, fmt.Sprintf(`{"rule":%q,"quote":%[1]q,"explicit":true}`, lesson))
+	}
+	return `{"lessons":[` + strings.Join(proposals, ",") + `]}`
+}
+
 // newWorld builds a world of the usual sizes times scale, which is at most ten.
 func (b *bench) newWorld(scale int, files []string) *world {
 	w := &world{bench: b, scale: scale, home: filepath.Join(b.dir, fmt.Sprint("home-", scale))}
