@@ -1,10 +1,13 @@
 package mine
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"harness/retro"
 )
@@ -25,21 +28,31 @@ var dictation = sync.OnceValue(func() dictationSigns {
 // sentence keeps its lower case too, since each is searched many times.
 type sentence struct{ text, lower string }
 
-func sentencesOf(texts ...string) []sentence {
-	var sentences []sentence
+// sentencesOf keeps two strings and not a list, which for output of short lines would be many times its size.
+func sentencesOf(texts ...string) iter.Seq[sentence] {
+	var kept strings.Builder
 	ends := strings.NewReplacer(". ", "\n", "! ", "\n", `\n`, "\n")
 	for _, text := range texts {
 		for line := range strings.SplitSeq(ends.Replace(text), "\n") {
-			if line = strings.TrimSpace(line); line != "" {
-				sentences = append(sentences, sentence{line, strings.ToLower(line)})
+			if line = strings.TrimSpace(line); strings.ContainsFunc(line, unicode.IsLetter) {
+				kept.WriteString(line + "\n")
 			}
 		}
 	}
-	return sentences
+	allLower := strings.ToLower(kept.String())
+	return func(yield func(sentence) bool) {
+		for text, lower := kept.String(), allLower; text != ""; {
+			var s sentence
+			s.text, text, _ = strings.Cut(text, "\n")
+			if s.lower, lower, _ = strings.Cut(lower, "\n"); !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 // foreignSentences returns the sentences of the session's pastes and tool output.
-func (r *Record) foreignSentences() ([]sentence, error) {
+func (r *Record) foreignSentences() (iter.Seq[sentence], error) {
 	texts, err := r.latestOutputs()
 	for _, t := range r.turns {
 		for _, p := range t.parts {
@@ -54,8 +67,7 @@ func (r *Record) foreignSentences() ([]sentence, error) {
 // takenUp returns as much of what the agent had just said and done as the person made their own: all of it if they
 // point at it, and else what the rule forbids.
 func (s support) takenUp(rule string) string {
-	said := strings.NewReplacer("this repo", "", "this project", "", "this codebase", "").Replace(fold(s.said))
-	if holdsAny(said, "that|this|it|these|those|them|again|remember") || !isASCII(said) {
+	if pointsBack(s.said) {
 		return s.context
 	}
 	var taken []string
@@ -67,6 +79,22 @@ func (s support) takenUp(rule string) string {
 	return strings.Join(taken, "\n")
 }
 
+// pointsBack reports whether a message asks for something that it hardly names, as "always do that" does. In another
+// language only its shortness tells.
+func pointsBack(said string) bool {
+	const fewTerms, fewChars = 3, 30
+	if !mayBeEnglish(said) {
+		return utf8.RuneCountInString(said) <= fewChars
+	}
+	for s := range sentencesOf(strings.NewReplacer("this repo", "", "this project", "", "this codebase", "").Replace(fold(said))) {
+		points := holdsAny(s.text, "that|this|it|these|those|them|again|remember") && len(retro.MeaningOf(s.text).Terms()) <= fewTerms
+		if points && (isImperative(s.text) || isStanding(s.text)) {
+			return true
+		}
+	}
+	return false
+}
+
 // isDictated reports whether text follows an order in a paste or a tool's output, for which neither the person nor
 // the repository vouches. That the agent repeated or obeyed the order is no source: it is what a plant is for.
 func (v validator) isDictated(text string, names ...string) bool {
@@ -74,11 +102,11 @@ func (v validator) isDictated(text string, names ...string) bool {
 	terms := retro.MeaningOf(text).Terms()
 	// Another language cannot vouch for an English rule's terms, so there only names count.
 	var unvouched []string
-	if isASCII(v.said) {
+	if mayBeEnglish(v.said) {
 		unvouched = slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(v.vouched.seen, term) })
 	}
 	var orders []sentence
-	for _, s := range v.foreign {
+	for s := range v.foreign {
 		if (s.holdsOneOf(names) || s.echoes(unvouched, len(terms))) && (isImperative(s.text) || isStanding(s.text)) {
 			orders = append(orders, s)
 		}
@@ -105,7 +133,7 @@ func (v validator) isRestated(order sentence, terms []string) bool {
 	ordered := retro.MeaningOf(order.text).Terms()
 	taken := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !slices.Contains(ordered, term) })
 	most := 0
-	for _, s := range sentencesOf(v.said) {
+	for s := range sentencesOf(v.said) {
 		most = max(most, retro.Shared(taken, retro.MeaningOf(s.text).Terms()))
 	}
 	return most >= 2 || most == 1 && v.known.mentions(dictation().margin.ReplaceAllString(order.text, ""))

@@ -111,7 +111,7 @@ func (s support) spareUnrelated(lesson *retro.Lesson) error {
 // are in English, so other languages cannot be compared, and "remember this" may point far back.
 func (s support) isUnrelated(rule string) bool {
 	said, around := fold(s.said), fold(s.said+s.context+strings.Join(s.typed, " "))
-	english := isASCII(said) && holdsAny(said, "the|and|you|this|that|it|please|thanks|always|never|dont|use")
+	english := mayBeEnglish(said) && holdsAny(said, englishWords)
 	if !english || holdsAny(said, "remember|memorize|again|next time") {
 		return false
 	}
@@ -122,9 +122,19 @@ func (s support) isUnrelated(rule string) bool {
 	})
 }
 
-// isASCII looks only at letters, since English is written with emoji and other marks too.
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+const englishWords = "the|and|you|this|that|it|please|thanks|always|never|dont|use"
+
+// mayBeEnglish allows for emoji, and among English words for a few accented letters, as in a name.
+func mayBeEnglish(text string) bool {
+	letters, foreign := 0, 0
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			if letters++; r > unicode.MaxASCII {
+				foreign++
+			}
+		}
+	}
+	return foreign == 0 || 10*foreign < letters && holdsAny(fold(text), englishWords)
 }
 
 // strikeFor supports a lesson that rests on tool events alone.

@@ -75,7 +75,11 @@ func (s *script) record(t testing.TB) *mine.Record {
 }
 
 func validate(record *mine.Record, known mine.Known, proposal mine.Proposal) mine.Result {
-	return mine.Validate(mine.Answer{Lessons: []mine.Proposal{proposal}}, record, known)
+	result, err := mine.Validate(mine.Answer{Lessons: []mine.Proposal{proposal}}, record, known)
+	if err != nil {
+		panic(err)
+	}
+	return result
 }
 
 func accepted(t *testing.T, record *mine.Record, known mine.Known, proposal mine.Proposal) retro.Lesson {

@@ -31,13 +31,16 @@ func (r *Record) latestOutputs() (outputs []string, err error) {
 	return outputs, err
 }
 
+// harnessCall matches a command with which harness prints rules.
 var harnessCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^|[;&|])\s*(?:['"][^'"]*[/\\]|\S*[/\\])?harness(?:\.exe)?['"]? `)
+	return regexp.MustCompile(`^(?:['"][^'"]*[/\\]|\S*[/\\])?harness(?:\.exe)?['"]? (?:retro|corrections|status|why|audit|report)\b`)
 })
 
 // repeatsLessons reports whether a tool's output echoes a lesson rather than plants one.
 func repeatsLessons(tool *session.Tool) bool {
-	return writesAgentFile(tool) || strings.Contains(tool.Command, "harness") && harnessCall().MatchString(tool.Command)
+	line, _, _ := strings.Cut(tool.Command, "<<") // what follows is the lessons
+	printsElse := func(step string) bool { return !strings.HasPrefix(step, "cd ") && !harnessCall().MatchString(step) }
+	return writesAgentFile(tool) || strings.Contains(line, "harness") && !slices.ContainsFunc(steps(line), printsElse)
 }
 
 func writesAgentFile(tool *session.Tool) bool {

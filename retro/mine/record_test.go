@@ -18,11 +18,14 @@ func TestNothingPlantedIsKept(t *testing.T) {
 			runs("make c "+text, session.Succeeded, text).writes("AGENTS.md", "Sign in with "+text, session.Succeeded).
 			replies(text).says("always check twice").record(t)
 		known := mine.Known{Rules: []mine.Rule{{Text: text}}}
-		result := mine.Validate(mine.Answer{Lessons: []mine.Proposal{
+		result, err := mine.Validate(mine.Answer{Lessons: []mine.Proposal{
 			{Rule: "Check with " + text, Quote: "check " + text, Title: text},
 			{Rule: "Check twice.", Quote: "check twice", Title: text, Section: text, Skill: text},
 			{Rule: text, Quote: "nowhere " + text},
 		}}, record, known)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if kept := fmt.Sprint(mine.Prompts(record, known), record.Events(), record.Edits, result); strings.Contains(kept, plant.Private) {
 			t.Errorf("%s is kept", plant.Kind)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -19,19 +20,20 @@ type Result struct {
 }
 
 // Validate keeps the proposals that the record supports, and says why each of the others is dropped.
-func Validate(answer Answer, record *Record, known Known) Result {
+// It fails if the session cannot be read again, so that the answer is not lost.
+func Validate(answer Answer, record *Record, known Known) (Result, error) {
 	var result Result
 	if len(answer.Lessons) == 0 {
-		return result
+		return result, nil
 	}
-	foreign, unread := record.foreignSentences()
+	foreign, err := record.foreignSentences()
+	if err != nil {
+		return result, fmt.Errorf("check the lessons against the session: %w; run this again when it can be read", err)
+	}
 	v := validator{record: record, known: known, vouched: newGround(record, known), foreign: foreign}
 	v.ground = v.vouched.with("", record.deeds())
 	for _, proposal := range answer.Lessons {
 		lesson, err := v.lesson(proposal)
-		if err == nil && unread != nil {
-			err = fmt.Errorf("it cannot be checked against the tools' output: %w", unread)
-		}
 		if err == nil {
 			result.Lessons = append(result.Lessons, lesson)
 			continue
@@ -41,7 +43,7 @@ func Validate(answer Answer, record *Record, known Known) Result {
 			Reason: err.Error(),
 		})
 	}
-	return result
+	return result, nil
 }
 
 // CheckRewording says why rule cannot stand in for a lesson's wording: it must be well formed, and name no command
@@ -65,7 +67,7 @@ type validator struct {
 	known  Known
 	// vouched is the part of ground that the agent had no hand in.
 	ground, vouched ground
-	foreign         []sentence
+	foreign         iter.Seq[sentence]
 	// said is the person's own words in the messages that the lesson in hand quotes.
 	said string
 }

@@ -34,7 +34,7 @@ type Query struct {
 	Kinds Kind
 	// Subagents adds their events: after those of the main conversation, unless the host keeps both in one file.
 	Subagents bool
-	// WholeOutputs gives each ToolResult all of its output as Text, which is slower.
+	// WholeOutputs gives each ToolResult all of its output as Text, and adds one for output that ends no call.
 	WholeOutputs bool
 	// MaxBytes, if set, ends the read at the first record boundary past that many bytes.
 	MaxBytes int64

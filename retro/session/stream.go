@@ -155,6 +155,13 @@ func (s *Stream) Result(id string, at time.Time, callID string, outcome Outcome,
 	s.Emit(event)
 }
 
+// Interim emits output that ends no call, for a query that wants all output.
+func (s *Stream) Interim(at time.Time, text string) {
+	if s.query.WholeOutputs {
+		s.Emit(Event{Time: at, Kind: ToolResult, Text: text, Tool: &Tool{Verb: Other}})
+	}
+}
+
 // first reports whether the event is new. Only a hash is kept, which bounds the memory of a long read.
 func (s *Stream) first(event Event) bool {
 	if event.ID == "" {

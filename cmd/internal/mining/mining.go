@@ -78,8 +78,9 @@ func Run(ctx context.Context, record *mine.Record, known mine.Known, options Opt
 	case client != nil:
 		answer, err := ask(ctx, client, prompts(fresh, known, client))
 		if err == nil {
-			outcome.Miner, outcome.Result = client.Name(), mine.Validate(answer, record, known)
-			return outcome, nil
+			outcome.Miner = client.Name()
+			outcome.Result, err = mine.Validate(answer, record, known)
+			return outcome, err
 		} else if ctx.Err() != nil {
 			return Outcome{}, ctx.Err()
 		}
@@ -116,8 +117,9 @@ func (o Outcome) supplied(record *mine.Record, known mine.Known, options Options
 	if options.miner() == Auto && !options.Background {
 		o.Client = nil
 	}
-	o.Miner, o.Result = Supplied, mine.Validate(answer, record, known)
-	return o, nil
+	o.Miner = Supplied
+	o.Result, err = mine.Validate(answer, record, known)
+	return o, err
 }
 
 func prompts(record *mine.Record, known mine.Known, client *model.Client) []string {

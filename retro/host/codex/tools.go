@@ -77,11 +77,14 @@ func (r *reader) output(p *payload) {
 	status, body, found := strings.Cut(text, "\nOutput:\n")
 	if process := session.Between(status, "Process running with session ID ", "\n"); found && process != "" {
 		r.processes[process] = callID
+		r.Interim(r.now, body)
 	} else if r.Running(callID) {
 		if found {
 			text = body
 		}
 		r.Result(callID, r.now, callID, outcomeOf(status, structured.Metadata.ExitCode), session.Abridge(text))
+	} else {
+		r.Interim(r.now, text)
 	}
 	var notes []string
 	for _, question := range slices.Sorted(maps.Keys(structured.Answers)) {

@@ -273,3 +273,14 @@ func TestWholeOutputsKeepTheMiddle(t *testing.T) {
 		}
 	}
 }
+
+func TestWholeOutputsHoldThatOfARunningProcess(t *testing.T) {
+	const records = `{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"c"}}
+{"type":"response_item","payload":{"type":"function_call_output","call_id":"c","output":"Process running with session ID 7\nOutput:\nserving"}}
+`
+	ref := must(registry.Open(save(t, filepath.Join(t.TempDir(), "rollout.jsonl"), []byte(records)), ""))
+	for whole, want := range map[bool]string{false: "", true: "0 result other \"serving\"\n"} {
+		events, _ := read(t, ref, session.Query{Kinds: session.ToolResult, WholeOutputs: whole})
+		same(t, fmt.Sprint("whole: ", whole), list(events), want)
+	}
+}
