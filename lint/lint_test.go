@@ -43,7 +43,7 @@ func TestCheck(t *testing.T) {
 		"bad name":                {files{skillPath: "---\nname: Ship It\ndescription: x\n---\n"}, skillPath + ":2 front-matter"},
 		"saved on Windows":        {files{skillPath: "\ufeff" + strings.ReplaceAll(skillHead, "\n", "\r\n")}, ""},
 		"skill with CR line ends": {files{skillPath: strings.ReplaceAll(skillHead, "\n", "\r")}, skillPath + ":0 encoding"},
-		"skill in UTF-16":         {files{skillPath: "\xff\xfe-\x00"}, skillPath + ":0 encoding"},
+		"skill in UTF-16":         {files{skillPath: "\xff\xfe-\x00"}, skillPath + ":1 encoding"},
 		"stray CR":                {files{"AGENTS.md": "# A\r\r\n\r\r\nOne\rtwo [x](gone.md)\r\r\n"}, "AGENTS.md:3 missing-path"},
 		"skill in lower case":     {files{".agents/skills/ship/skill.md": "# Ship\n", ".claude/commands/skill.md": "Go.\n"}, ".agents/skills/ship/skill.md:1 front-matter"},
 
@@ -64,7 +64,8 @@ func TestCheck(t *testing.T) {
 		}, ""},
 		"stale task":          {files{"AGENTS.md": "Run `make test`.\n\n```sh\nmake chekc\n```\n", "Makefile": "test:\n\ttrue\n"}, "AGENTS.md:4 missing-task"},
 		"task of a subfolder": {files{"AGENTS.md": "Run `make site`.\n", "Makefile": "test:\n\ttrue\n", "web/Makefile": "site:\n\ttrue\n"}, ""},
-		"UTF-16":              {files{"AGENTS.md": "\xff\xfe#\x00"}, "AGENTS.md:0 encoding"},
+		"UTF-16":              {files{"AGENTS.md": "\xff\xfe#\x00"}, "AGENTS.md:1 encoding"},
+		"Latin-1":             {files{"AGENTS.md": "# A\n\n- Caf\xe9.\n"}, "AGENTS.md:3 encoding"},
 		"test data":           {files{"testdata/AGENTS.md": "[x](gone.md)"}, ""},
 		"unreadable guards":   {files{".harness/guards.yaml": "guards: ["}, ".harness/guards.yaml:0 guards"},
 	} {

@@ -1,9 +1,11 @@
 package retro
 
 import (
+	"bytes"
 	"errors"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count returns "1 lesson" or "2 lessons".
@@ -45,6 +47,17 @@ func Wrap(prefix, text string, width int) string {
 // SlugWords returns the runs of ASCII letters and digits in text, in lower case, for a branch, job or folder name.
 func SlugWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+}
+
+// NonTextLine returns the number of the first line that is not UTF-8 text, or 0 if there is none.
+func NonTextLine(content []byte) int {
+	number := 0
+	for line := range bytes.Lines(content) {
+		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return number
+		}
+	}
+	return 0
 }
 
 // CheckLineEnds refuses a file whose lines mostly end in CR alone. To git it is one line, so no edit to it could be

@@ -79,7 +79,9 @@ func TestRuleReachesTheAgentsInUse(t *testing.T) {
 			files: files{"AGENTS.md": "<!-- Generated from .rules/main.md -->\n" + someRules, ".rules/main.md": someRules}, lesson: ask,
 			want: files{".rules/main.md": someRules + askLine},
 		},
-		"UTF-16": {files: files{"AGENTS.md": "\xff\xfe#\x00 \x00A\x00"}, lesson: ask, declined: "not UTF-8"},
+		"UTF-16":         {files: files{"AGENTS.md": "\xff\xfe#\x00 \x00A\x00"}, lesson: ask, declined: "not UTF-8"},
+		"Latin-1":        {files: files{"AGENTS.md": "# A\n\n- Caf\xe9.\n"}, lesson: ask, declined: "line 3 of AGENTS.md is not UTF-8 text; save the file as UTF-8"},
+		"unclosed fence": {files: files{"AGENTS.md": "# A\n\n```sh\nmake\n"}, lesson: ask, declined: "the code fence on line 3 is never closed; close it"},
 	})
 }
 

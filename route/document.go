@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"harness/retro"
 	"harness/route/markdown"
@@ -76,13 +75,13 @@ func (d *Document) in(docs []*Document) bool {
 func (d *Document) mentions(name string) bool { return strings.Contains(string(d.Content), name) }
 
 // IsText reports whether the file is UTF-8, which is all that agents read.
-func (d *Document) IsText() bool { return utf8.Valid(d.Content) && !slices.Contains(d.Content, 0) }
+func (d *Document) IsText() bool { return retro.NonTextLine(d.Content) == 0 }
 
 // editable says why harness must not write to the file, or returns nil.
 func (d *Document) editable() error {
 	switch {
 	case !d.IsText():
-		return fmt.Errorf("%s is not UTF-8 text", d.Path)
+		return fmt.Errorf("line %d of %s is not UTF-8 text; save the file as UTF-8", retro.NonTextLine(d.Content), d.Path)
 	case d.Unread != nil:
 		return fmt.Errorf("%s is not read, since %w", d.Path, d.Unread)
 	case d.GeneratedNotice() != "":

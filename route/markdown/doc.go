@@ -21,6 +21,11 @@ type Doc struct {
 
 	bom   string
 	lines []string
+	// unclosed is the code fence or comment that takes in the rest of the file, if any.
+	unclosed struct {
+		what string
+		line int
+	}
 }
 
 // Span is a run of lines, both ends included.

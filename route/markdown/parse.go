@@ -148,7 +148,16 @@ func (p *parser) addBlock(node ast.Node) {
 		if p.isTable(node) {
 			block.Kind = Verbatim
 		}
-	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.Blockquote:
+	case *ast.FencedCodeBlock:
+		block.Kind = Verbatim
+		if span.First+node.Lines().Len() == len(p.lines) { // no line is left to close it
+			p.unclosed.what, p.unclosed.line = "code fence", span.First
+		}
+	case *ast.HTMLBlock:
+		if node.HTMLBlockType == ast.HTMLBlockType2 && !strings.Contains(p.text(node), "-->") && !node.HasClosure() {
+			p.unclosed.what, p.unclosed.line = "comment", span.First
+		}
+	case *ast.CodeBlock, *ast.Blockquote:
 		block.Kind = Verbatim
 	}
 	p.section().Blocks = append(p.section().Blocks, block)

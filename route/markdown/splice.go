@@ -10,7 +10,7 @@ import (
 	"harness/retro"
 )
 
-// ErrUnsafe means that an edit would not read as intended, as after a code fence that is never closed.
+// ErrUnsafe means that an edit would not read as intended.
 var ErrUnsafe = errors.New("the text would not stand on its own there")
 
 // AddItem adds text to the end of a list, in the list's style.
@@ -164,6 +164,9 @@ func (d *Doc) insertBlock(after int, lines []string, passages ...string) ([]byte
 }
 
 func (d *Doc) insert(after int, lines []string, passages ...string) ([]byte, error) {
+	if open := d.unclosed; open.line > 0 && after >= open.line {
+		return nil, fmt.Errorf("the %s on line %d is never closed; close it", open.what, open.line)
+	}
 	return d.confirm(d.splice(Span{after + 1, after}, lines), nil, passages...)
 }
 

@@ -82,9 +82,18 @@ func FuzzSplice(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) { splices(t, source) })
 }
 
-func TestUnclosedFenceIsRefused(t *testing.T) {
-	if _, err := markdown.Parse([]byte("# A\n\n```sh\nmake\n")).AddSection("New", added); !errors.Is(err, markdown.ErrUnsafe) {
-		t.Errorf("got %v, want ErrUnsafe", err)
+func TestUnclosedBlockIsNamed(t *testing.T) {
+	for source, want := range map[string]string{
+		"# A\n\n```sh\nmake\n\n":   "the code fence on line 3 is never closed",
+		"```\na\n```\n\n~~~":       "the code fence on line 5 is never closed",
+		"# A\n<!-- Later:\nmore\n": "the comment on line 2 is never closed",
+	} {
+		if _, err := markdown.Parse([]byte(source)).AddSection("New", added); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", source, err, want)
+		}
+	}
+	if _, err := markdown.Parse([]byte("```\na\n```\n")).AddParagraph("# No paragraph"); !errors.Is(err, markdown.ErrUnsafe) {
+		t.Errorf("a closed fence: got %v, want ErrUnsafe", err)
 	}
 }
 
