@@ -62,7 +62,12 @@ func BranchName(template string, entries []Entry, date time.Time) string {
 	if slug == "" {
 		slug = "lesson-" + retro.NewID(lesson.Rule)
 	}
-	return strings.NewReplacer("{date}", date.Format(time.DateOnly), "{slug}", slug, "{category}", string(entries[0].Category)).Replace(template)
+	return FillBranch(template, date.Format(time.DateOnly), slug, string(entries[0].Category))
+}
+
+// FillBranch replaces each placeholder of a branch template.
+func FillBranch(template, date, slug, category string) string {
+	return strings.NewReplacer("{date}", date, "{slug}", slug, "{category}", category).Replace(template)
 }
 
 // origin says in one sentence how a lesson came up.

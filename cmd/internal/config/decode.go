@@ -1,17 +1,13 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"reflect"
 	"slices"
 	"strings"
-
-	"gopkg.in/yaml.v3"
 )
 
 // version is the format of both settings files.
@@ -23,7 +19,10 @@ type settings interface {
 	validate() (setting, must string)
 }
 
-const positive = "be 1 or more"
+const (
+	positive    = "be 1 or more"
+	notNegative = "not be negative"
+)
 
 // read fills settings from a file; a missing file leaves the defaults.
 func read(files fs.FS, name string, into settings) error {
@@ -49,15 +48,13 @@ func misnamed(files fs.FS, name string) error {
 }
 
 func decode(content []byte, into settings) error {
+	documents, err := parse(content)
+	if err != nil {
+		return err
+	}
 	target, f := reflect.ValueOf(into).Elem(), filler{lines: map[string]int{}}
-	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return fmt.Errorf("%w\nSave it as YAML in UTF-8: indent with spaces, not tabs, and put a plain space after each colon", err)
-		}
-		f.section("", document.Content[0], target)
+	for _, document := range documents {
+		f.section("", document, target)
 	}
 	// The version comes first, since a newer format may have settings that this one lacks.
 	if found := target.FieldByName("Version").Int(); found > version {

@@ -80,8 +80,14 @@ func (p *Personal) validate() (setting, must string) {
 	switch {
 	case p.Model.Timeout <= 0:
 		return "model.timeout", "be a positive duration, such as 3m"
+	case p.Model.DailyCalls < 0:
+		return "model.daily_calls", notNegative
 	case p.Hook.Corrections < 1:
 		return "hook.corrections", positive
+	case p.Hook.RemindAfter < 0:
+		return "hook.remind_after", notNegative
+	case p.Hook.Idle < 0:
+		return "hook.idle", notNegative
 	}
 	return "", ""
 }

@@ -5,8 +5,11 @@ package config
 import (
 	"fmt"
 	"io/fs"
+	"math"
 	"strings"
 	"time"
+
+	"harness/retro/provenance"
 )
 
 // TeamFile is the path of the team's settings in a repository.
@@ -62,6 +65,8 @@ func LoadTeam(files fs.FS) (Team, error) {
 
 func (t *Team) validate() (setting, must string) {
 	switch {
+	case strings.ContainsAny(provenance.FillBranch(t.Branch, "", "", ""), "{}"):
+		return "branch", "hold no placeholder but {date}, {slug} and {category}"
 	case !strings.Contains(t.Branch, "{slug}"):
 		return "branch", "hold {slug}, as in retro/{date}-{slug}"
 	case t.MaxOpen < 1:
@@ -74,8 +79,10 @@ func (t *Team) validate() (setting, must string) {
 		return "budgets.description_chars", positive
 	case t.Autonomy.MinDecided < 1:
 		return "autonomy.min_decided", positive
-	case t.Autonomy.MinAccepted <= 0 || t.Autonomy.MinAccepted > 1:
+	case math.IsNaN(t.Autonomy.MinAccepted) || t.Autonomy.MinAccepted <= 0 || t.Autonomy.MinAccepted > 1:
 		return "autonomy.min_accepted", "be a share above 0 and at most 1, such as 0.95"
+	case t.Autonomy.Settle < 0:
+		return "autonomy.settle", notNegative
 	}
 	return "", ""
 }

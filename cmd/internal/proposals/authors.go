@@ -11,6 +11,7 @@ import (
 
 	"harness/cmd/internal/workspace"
 	"harness/gitops/github"
+	"harness/retro/provenance"
 )
 
 // An author's access is asked again after a while, a few authors a run, so that a large team costs few calls.
@@ -89,7 +90,7 @@ func (c cache) vouches(p Proposal) bool {
 	if !c.restsOnBranch(p) {
 		return c.Authors[p.Author].Access == canWrite
 	}
-	named, _ := path.Match(strings.NewReplacer("{date}", "????-??-??", "{slug}", "*", "{category}", "*").Replace(c.Branch), p.Head.Branch)
+	named, _ := path.Match(provenance.FillBranch(c.Branch, "????-??-??", "*", "*"), p.Head.Branch)
 	return named
 }
 
