@@ -168,8 +168,10 @@ func (e *exam) github(ctx context.Context) Check {
 	hub, err := e.GitHub(ctx)
 	if err != nil {
 		check := failure("gh auth login", err)
-		if errors.Is(err, workspace.ErrNoRemote) || errors.Is(err, github.ErrNotGitHub) {
+		if remote, ok := e.Git.BaseRemote(); !ok {
 			check.Fix = "git remote add origin URL, or use `harness retro --local`"
+		} else if errors.Is(err, github.ErrNotGitHub) {
+			check.Fix = shell.Join("git", "remote", "set-url", remote.Name, "URL") + " if the repository is on GitHub, or use `harness retro --local`"
 		} else if !errors.Is(err, github.ErrNoToken) && !errors.As(err, new(*github.Error)) {
 			check.Fix = "gh auth status"
 		}
