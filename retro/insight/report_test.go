@@ -304,3 +304,9 @@ func TestLateSubagentEventsGoToTheirTurn(t *testing.T) {
 		t.Errorf("got %+v", turns)
 	}
 }
+
+func TestToolUseSaysThatTestsAreLeftAside(t *testing.T) {
+	if mark := start().run("! pnpm test").toolUse(); mark.Measured || !strings.Contains(mark.Reason, "tests and checks aside") {
+		t.Errorf("got %+v", mark)
+	}
+}

@@ -168,7 +168,7 @@ func economy(report *Report) Mark {
 func (r *Record) toolUse() Mark {
 	calls := slices.DeleteFunc(r.ownCalls(), func(c *call) bool { return c.outcome == "" || c.roles.has(tests|checks) })
 	failed := count(calls, func(c *call) bool { return c.outcome == session.Failed || c.outcome == session.Blocked })
-	mark := Mark{Part: "Tool use", Points: 1, Reason: "The record holds no result of a tool."}
+	mark := Mark{Part: "Tool use", Points: 1, Reason: "The record holds no result of a tool, tests and checks aside."}
 	if len(calls) > 0 {
 		mark.Measured, mark.Reason = true, fmt.Sprintf("%d of %s failed, tests and checks aside.", failed, retro.Count(len(calls), "call"))
 	}
