@@ -121,12 +121,14 @@ var starts = map[string]func(*retroWorld){
 type job struct {
 	start, finish func(*retroWorld)
 	run           func(w *retroWorld, env ...string) (string, error)
+	// gitCalls is how many calls that write it makes at least.
+	gitCalls int
 }
 
 func allJobs() map[string]job {
 	jobs := map[string]job{}
 	for name, start := range starts {
-		jobs["retro "+name] = job{start, (*retroWorld).finish, func(w *retroWorld, env ...string) (string, error) {
+		jobs["retro "+name] = job{start: start, finish: (*retroWorld).finish, gitCalls: 3, run: func(w *retroWorld, env ...string) (string, error) {
 			return w.retro(w.clone, "dev", env...)
 		}}
 	}
@@ -139,7 +141,8 @@ func allJobs() map[string]job {
 			run: func(w *retroWorld, env ...string) (string, error) {
 				return outputOf(w.command(w.clone, "dev", "sync"), env)
 			},
-			finish: func(w *retroWorld) { w.finishSync(wanted) },
+			finish:   func(w *retroWorld) { w.finishSync(wanted) },
+			gitCalls: 2,
 		}
 	}
 	return jobs
@@ -170,7 +173,7 @@ exit $status
 			_, err := job.run(w, "PATH="+shim.Dir+":"+os.Getenv("PATH"), "CALLS="+filepath.Join(w.files.Dir, "calls"), fmt.Sprint("KILL_AT=", call))
 			job.finish(w)
 			if err == nil {
-				if call < 3 {
+				if call <= job.gitCalls {
 					t.Errorf("%s: only %d calls were interrupted", name, call-1)
 				}
 				break
