@@ -28,11 +28,9 @@ type builder struct {
 }
 
 // plan holds each lesson to its category, so that a check never turns into prose where a tool is missing.
-func (b *builder) plan(ctx context.Context, marker provenance.Marker) (_ plan.Plan, err error) {
+func (b *builder) plan(ctx context.Context, marker provenance.Marker) (plan.Plan, error) {
 	if b.planner == nil {
-		if b.planner, err = plan.New(b.ws, b.base, plan.Hosts(marker.Lessons()), b.mayRunCode); err != nil {
-			return plan.Plan{}, err
-		}
+		b.planner = plan.New(b.ws, b.base, plan.Hosts(marker.Lessons()), b.mayRunCode)
 	}
 	b.needsProof = map[string]bool{}
 	b.planner.Judged = marker.Entries

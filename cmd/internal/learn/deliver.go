@@ -117,11 +117,9 @@ func (r *run) plannerOn(ctx context.Context, open proposals.Proposal, shown *pla
 	if err != nil {
 		return nil, err
 	}
-	planner, err := r.planner(base, lessons)
-	if err == nil {
-		planner.Judged = shown.Judged
-	}
-	return planner, err
+	planner := r.planner(base, lessons)
+	planner.Judged = shown.Judged
+	return planner, nil
 }
 
 // draftOf returns the local branch that an earlier run left with lessons of the plan, or else a new draft.

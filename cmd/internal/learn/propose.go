@@ -23,10 +23,7 @@ import (
 func (r *run) propose(ctx context.Context, lessons []retro.Lesson) error {
 	r.claimDrafts()
 	lessons = r.draftedFirst(r.screen(ctx, r.withQueued(lessons)))
-	planner, err := r.planner(r.base, lessons)
-	if err != nil {
-		return err
-	}
+	planner := r.planner(r.base, lessons)
 	p, err := planner.Plan(ctx, lessons, r.room())
 	if err != nil {
 		return err
@@ -81,11 +78,8 @@ func (r *run) auditor(p plan.Plan) *model.Client {
 	return r.clients[len(r.clients)-1]
 }
 
-func (r *run) planner(base workspace.Base, lessons []retro.Lesson) (*plan.Planner, error) {
-	planner, err := plan.New(r.ws, base, plan.Hosts(lessons), r.consent)
-	if err != nil {
-		return nil, err
-	}
+func (r *run) planner(base workspace.Base, lessons []retro.Lesson) *plan.Planner {
+	planner := plan.New(r.ws, base, plan.Hosts(lessons), r.consent)
 	planner.Sessions = r.sessions
 	planner.Confirm = func(command string) bool {
 		return r.confirm(fmt.Sprintf("Run `%s` in a scratch copy to prove the task?", command))
@@ -96,7 +90,7 @@ func (r *run) planner(base workspace.Base, lessons []retro.Lesson) (*plan.Planne
 	for _, draft := range r.memory.claimed {
 		planner.Judged = append(planner.Judged, draft.Marker.Entries...)
 	}
-	return planner, nil
+	return planner
 }
 
 // draftedFirst puts the lessons of the session's local branch ahead of the others, in the wording that they have

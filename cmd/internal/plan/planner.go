@@ -46,13 +46,13 @@ type proved struct {
 
 // New returns a planner whose rules will reach the named hosts. Consent is asked before a proof runs the
 // repository's code.
-func New(ws *workspace.Workspace, base workspace.Base, hosts []string, consent func() bool) (*Planner, error) {
+func New(ws *workspace.Workspace, base workspace.Base, hosts []string, consent func() bool) *Planner {
 	p := &Planner{
 		Route: route.Options, base: base, repo: ws.Files(base, hosts...),
 		proofs: map[string]proved{},
 	}
 	p.prover = p.newProver(ws, consent)
-	return p, nil
+	return p
 }
 
 // Hosts lists the agents whose sessions taught the lessons.
