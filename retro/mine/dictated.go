@@ -103,7 +103,10 @@ func (v validator) isDictated(text string, names ...string) bool {
 	// Another language cannot vouch for an English rule's terms, so there only names count.
 	var unvouched []string
 	if mayBeEnglish(v.said) {
-		unvouched = slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(v.vouched.seen, term) })
+		unvouched = absentFrom(v.vouched.seen, terms)
+	}
+	if len(names) == 0 && len(unvouched) == 0 { // as for an empty title; this spares searching the output
+		return false
 	}
 	var orders []sentence
 	for s := range v.foreign {
@@ -119,7 +122,8 @@ func (v validator) isDictated(text string, names ...string) bool {
 		if !v.vouched.holds(name) {
 			unheld = append(unheld, name)
 		} else if v.known.mentions(name) { // holds lets any flag pass, so it cannot vouch for terms
-			unvouched = slices.DeleteFunc(unvouched, func(term string) bool { return slices.Contains(retro.MeaningOf(name).Terms(), term) })
+			named := retro.MeaningOf(name).Terms()
+			unvouched = slices.DeleteFunc(unvouched, func(term string) bool { return slices.Contains(named, term) })
 		}
 	}
 	return slices.ContainsFunc(orders, func(order sentence) bool {

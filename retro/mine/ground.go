@@ -123,16 +123,17 @@ func (g ground) holdsWord(word string) bool {
 	return true
 }
 
+// absentFrom returns the terms that a folded text does not hold.
+func absentFrom(text string, terms []string) []string {
+	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(text, term) })
+}
+
 // isLifted reports whether most of a rule's subject stands in one paste or one command's output, and nowhere that
 // the person or the repository vouches for. A true quote cannot then carry it.
 func (r *Record) isLifted(rule string, g ground) bool {
 	terms := retro.MeaningOf(rule).Terms()
-	unvouched := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(g.seen, term) })
-	supplies := func(text string) bool {
-		text = fold(text)
-		missing := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(text, term) })
-		return 5*len(missing) <= len(terms)
-	}
+	unvouched := absentFrom(g.seen, terms)
+	supplies := func(text string) bool { return 5*len(absentFrom(fold(text), terms)) <= len(terms) }
 	if 2*len(unvouched) <= len(terms) {
 		return false
 	}

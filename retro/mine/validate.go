@@ -72,6 +72,11 @@ type validator struct {
 	said string
 }
 
+// isForeign reports whether a rule or step comes from a paste or a tool's output.
+func (v validator) isForeign(text string) bool {
+	return v.record.isLifted(text, v.ground) || v.isDictated(text)
+}
+
 func (v validator) clean(text string) string { return strings.TrimSpace(v.record.clean(text)) }
 
 func (v validator) keyword(text string) string { return strings.ToLower(v.clean(text)) }
@@ -102,7 +107,7 @@ func (v validator) lesson(p Proposal) (retro.Lesson, error) {
 	if err := v.ground.checkRule(lesson.Rule); err != nil {
 		return lesson, err
 	}
-	if v.record.isLifted(lesson.Rule, v.ground) || v.isDictated(lesson.Rule) {
+	if v.isForeign(lesson.Rule) {
 		return lesson, errors.New("the rule comes from pasted text or tool output, not the person's own words")
 	}
 	if found.isUnrelated(lesson.Rule + " " + p.Check.Value + " " + lesson.Old) {
@@ -215,7 +220,7 @@ func (v validator) steps(proposed []string) ([]string, error) {
 		if err := cmp.Or(checkLine(step), v.ground.check(step)); err != nil {
 			return nil, fmt.Errorf("step %d %w", i+1, err)
 		}
-		if v.record.isLifted(step, v.ground) || v.isDictated(step) {
+		if v.isForeign(step) {
 			return nil, fmt.Errorf("step %d comes from pasted text or tool output", i+1)
 		}
 		steps = append(steps, step)
