@@ -79,9 +79,9 @@ func (d *Document) IsText() bool { return retro.NonTextLine(d.Content) == 0 }
 
 // editable says why harness must not write to the file, or returns nil.
 func (d *Document) editable() error {
-	switch {
-	case !d.IsText():
-		return fmt.Errorf("line %d of %s is not UTF-8 text; save the file as UTF-8", retro.NonTextLine(d.Content), d.Path)
+	switch line := retro.NonTextLine(d.Content); {
+	case line > 0:
+		return fmt.Errorf("line %d of %s is not UTF-8 text; save the file as UTF-8", line, d.Path)
 	case d.Unread != nil:
 		return fmt.Errorf("%s is not read, since %w", d.Path, d.Unread)
 	case d.GeneratedNotice() != "":

@@ -20,6 +20,9 @@ type Output struct {
 	whole string
 }
 
+// text is as much of the output as was decoded.
+func (o Output) text() string { return cmp.Or(o.whole, o.Ends) }
+
 // Abridge returns what is kept of a tool's output.
 func Abridge[T ~string](text T) Output {
 	whole := string(text)
@@ -66,7 +69,7 @@ func join(blocks []Output) Output {
 	}
 	texts, size := make([]string, len(blocks)), max(0, len(blocks)-1)
 	for i, block := range blocks {
-		texts[i], size = cmp.Or(block.whole, block.Ends), size+block.Bytes
+		texts[i], size = block.text(), size+block.Bytes
 	}
 	joined := Abridge(strings.Join(texts, "\n"))
 	joined.Bytes = size

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -150,7 +149,7 @@ func (s *Stream) Result(id string, at time.Time, callID string, outcome Outcome,
 	tool.Outcome, tool.OutputBytes = outcome, output.Bytes
 	event := Event{ID: id, Time: at, Kind: ToolResult, Text: output.Ends, Tool: &tool}
 	if s.query.WholeOutputs {
-		event.Text = cmp.Or(output.whole, output.Ends)
+		event.Text = output.text()
 	}
 	s.Emit(event)
 }

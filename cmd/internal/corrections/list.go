@@ -108,9 +108,10 @@ func ofRepository(con *console.Console, since time.Time) ([]Message, error) {
 	seen := map[string]bool{} // a fork replays the events of its session
 	for _, found := range slices.Backward(readings) {
 		for _, message := range found.messages {
-			if !seen[message.event] {
-				messages, seen[message.event] = append(messages, message), message.event != ""
+			if message.event == "" || !seen[message.event] {
+				messages = append(messages, message)
 			}
+			seen[message.event] = true
 		}
 	}
 	added, err := addedByHand(state.In(repo.CommonDir).Ledger())

@@ -240,13 +240,16 @@ func (r *run) merge(ctx context.Context, c *candidate) error {
 
 // withdraw takes out of the merge queue what harness has put there, if it would no longer do so.
 func (r *run) withdraw(ctx context.Context, pull openPull, requests []request) error {
+	if pull.Marker.AutoMerge != pull.Head.Commit {
+		return nil
+	}
 	objections := r.policy.Objections(pull.review(), pull.Marker.Entries...)
 	for _, request := range requests {
 		if !slices.Contains(pull.Marker.Handled, request.ID) {
 			objections.Add("review", "%s has given a command", request.Author)
 		}
 	}
-	if pull.Marker.AutoMerge != pull.Head.Commit || len(objections) == 0 {
+	if len(objections) == 0 {
 		return nil
 	}
 	// harness enqueues only once, so what is back in the queue was put there by a person.

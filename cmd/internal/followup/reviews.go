@@ -73,7 +73,7 @@ func isOrdinary(pull github.Pull) bool {
 func readReview(ctx context.Context, hub *workspace.Hub, pull github.Pull, since time.Time) (Review, error) {
 	review := Review{Ref: session.Ref{Host: "github", ID: fmt.Sprint("pr-", pull.Number), Started: pull.Created, Modified: pull.Updated}}
 	comments, err := hub.Comments(ctx, hub.Repo.Name, pull)
-	description := []github.Comment{{Author: pull.Author, Body: pull.Title + "\n" + pull.Body}}
+	thread := append([]github.Comment{{Author: pull.Author, Body: pull.Title + "\n" + pull.Body}}, comments...)
 	for i, comment := range comments {
 		text := strings.Join(slices.DeleteFunc(ownLines(comment.Body), isCommand), "\n")
 		if text == "" || comment.Created.Before(since) {
@@ -81,7 +81,7 @@ func readReview(ctx context.Context, hub *workspace.Hub, pull github.Pull, since
 		}
 		writer, err := isWriter(ctx, hub, comment.Author)
 		if writer {
-			text, err = withoutEchoes(ctx, hub, text, slices.Concat(description, comments[:i]))
+			text, err = withoutEchoes(ctx, hub, text, thread[:i+1])
 		}
 		if err != nil {
 			return review, err
